@@ -66,7 +66,7 @@ class ScannetMesh(Scannet, WholeSequences):
         for group in read_json(folder, aggregation, Aggregation, self.encoding).seg_groups:
             members = np.flatnonzero(np.isin(segments, group.segments))
             objects.add_vertices(group.label, vertices, members)
-        objects.space.frames = [with_mesh_depth(frame, vertices) for frame in frames]
+        objects.space.frames = with_mesh_depth(frames, vertices)
         objects.space.track = Track.through(frames) if frames else None
         return objects.space
 

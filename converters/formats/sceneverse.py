@@ -79,7 +79,7 @@ class Sceneverse(Format):
             if labelled.pred_class_id == -1:
                 objects.drop("unknown_class", labelled.pred_class_name)
             else:
-                members = np.array(labelled.point_ids, np.intp)
+                members = np.fromiter(labelled.point_ids, np.intp, len(labelled.point_ids))
                 objects.add_vertices(labelled.pred_class_name, vertices, members)
 
         cameras = read_json(folder, camera_info, Cameras, self.encoding)
@@ -98,7 +98,7 @@ class Sceneverse(Format):
             for number, pose in poses.items()
             if (path := images.get(number))
         )
-        space.frames = [with_mesh_depth(frame, vertices) for frame in frames]
+        space.frames = with_mesh_depth(frames, vertices)
         positions = np.reshape([pose[:3, 3] for pose in poses.values()], (-1, 3))
         stations = [station for station, number in enumerate(poses) if number in images]
         space.track = Track(positions, None, stations)

@@ -63,13 +63,16 @@ def read_vertices(folder: Folder, path: str) -> Vectors:
             raise ValueError("not a PLY file with vertices") from error
 
 
-def with_mesh_depth(frame: Frame, vertices: Vectors) -> Frame:
-    """With a coarse depth drawn from the mesh, only to tell which objects the frame shows."""
-    from corpus.spatial.sight import depth_of_points
+def with_mesh_depth(frames: Iterable[Frame], vertices: Vectors) -> list[Frame]:
+    """With a coarse depth drawn from the mesh, only to tell which objects each frame shows."""
+    from corpus.spatial.mesh import Mesh
 
-    return replace(
-        frame, depth=lambda: depth_of_points(vertices, frame.camera(), frame.rigid_pose())
-    )
+    mesh = Mesh(vertices)
+
+    def drawn(frame: Frame) -> Frame:
+        return replace(frame, depth=lambda: mesh.depth(frame.camera(), frame.rigid_pose()))
+
+    return list(map(drawn, frames))
 
 
 class Objects:
@@ -100,8 +103,9 @@ class Objects:
         from corpus.spatial.measure import instance_of
 
         def make(label: str) -> Instance:
-            points = vertices[members]
-            points = points[np.isfinite(points).all(axis=1)]
+            points = vertices.take(members, axis=0)
+            if not np.isfinite(points).all():
+                points = points[np.isfinite(points).all(axis=1)]
             if len(points) < LEAST_VERTICES:
                 raise Drop("too_few_vertices")
             return instance_of(label, points)

@@ -60,6 +60,10 @@ class Inventory:
     def floor_area(self) -> float:
         return self.space.floor_area or measure.floor_area([it.box for it in self.space.instances])
 
+    @cached_property
+    def _footprints(self) -> dict[str, OrientedBox]:
+        return {label: measure.upright_box(box.corners) for label, box in self.unique.items()}
+
     def gap(self, unique: str, label: str) -> float:
         """Metres from a unique object to the nearest instance of a class."""
         if unique not in self._gaps:
@@ -72,5 +76,6 @@ class Inventory:
 
     def landmarks(self, place: Vectors) -> list[str]:
         """The unique objects near a place on the floor plan, nearest first."""
-        near = sorted((measure.floor_distance(place, box), it) for it, box in self.unique.items())
+        footprints = self._footprints.items()
+        near = sorted((measure.floor_distance(place, box), it) for it, box in footprints)
         return [label for distance, label in near if distance <= LANDMARK_REACH]

@@ -14,13 +14,26 @@ DECIMALS = 6
 
 _EDGE_STARTS = np.array([np.flatnonzero(CORNER_SIGNS[:, axis] < 0) for axis in range(3)]).ravel()
 _EDGE_AXES = np.repeat(np.arange(3), 4)
+_COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)], float)
 
 
 def _outline(points: Vectors) -> Vectors:
     """The convex hull of the points as seen from above."""
-    flat = points[:, :2] - points[0, :2]
-    hull = cv2.convexHull(flat.astype(np.float32), returnPoints=False)
-    return flat[hull.ravel().astype(np.intp)]
+    flat = np.subtract(points[:, :2].T, points[0, :2, None], order="C")
+    if len(points) > 4 * SURFACE_POINTS:
+        flat = _outermost(flat)
+    hull = cv2.convexHull(flat.T.astype(np.float32, order="C"), returnPoints=False)
+    return np.asarray(flat.T[hull.ravel().astype(np.intp)])
+
+
+def _outermost(flat: Vectors) -> Vectors:
+    """Of 2 x N points, those not well inside an octagon of them. Sorting all costs far more."""
+    octagon = flat.T[(_COMPASS @ flat).argmax(axis=1)]
+    edges = np.roll(octagon, -1, axis=0) - octagon
+    lengths = np.hypot(*edges.T)
+    inward = edges[lengths > 0, ::-1] * (-1, 1) / lengths[lengths > 0, None]
+    inside = inward @ flat > np.vecdot(inward, octagon[lengths > 0])[:, None] + 1e-4
+    return flat.compress(~inside.all(axis=0), axis=1) if len(inward) else flat
 
 
 def floor_area(boxes: Sequence[OrientedBox]) -> float:
@@ -49,7 +62,8 @@ def upright_box(points: Vectors) -> OrientedBox:
 
 def spread(length: int, most: int) -> list[int]:
     """Up to `most` evenly spaced indices, with the first and the last."""
-    return [int(index) for index in np.linspace(0, length - 1, min(length, most)).round()]
+    indices: list[int] = np.linspace(0, length - 1, min(length, most)).round().astype(int).tolist()
+    return indices
 
 
 def instance_of(label: str, points: Vectors) -> Instance:
@@ -68,9 +82,8 @@ def distances(points: Vectors, box: OrientedBox) -> Vectors:
     return _outside(points, *box).round(DECIMALS)
 
 
-def floor_distance(place: Vectors, box: OrientedBox) -> float:
-    """From a place on the floor plan to the box's footprint."""
-    footprint = upright_box(box.corners)
+def floor_distance(place: Vectors, footprint: OrientedBox) -> float:
+    """From a place on the floor plan to an upright box."""
     return float(distances(np.array([[place[0], place[1], footprint.centre[2]]]), footprint)[0])
 
 

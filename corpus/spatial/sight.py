@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,7 +19,6 @@ LEAST_SHARE = 0.2
 """Of an object's surface, whose far side is always hidden."""
 LEAST_SPAN = 0.02
 """Of the image's width."""
-_SPLAT_WIDTH = 64
 PASSED_OVER = "frame_passed_over"
 
 Report = Callable[[str, str], None]
@@ -57,24 +55,26 @@ class DepthView(NamedTuple):
         pixel, depth, inside = _project(points, self.camera, self.pose)
         return pixel, inside & (np.abs(self.depth[pixel] - depth) < tolerance * (1 + depth))
 
-    def shows(self, instance: Instance) -> bool:
-        if instance.points is None:
-            return False
-        pixel, seen = self.find(instance.points, tolerance=0.03)
-        if seen.mean() < LEAST_SHARE:
-            return False
-        return bool(max(np.ptp(axis[seen]) for axis in pixel) >= LEAST_SPAN * self.camera.width)
 
+class Surfaces:
+    """The sampled points of a scene's instances, which a view tries all at once."""
 
-def depth_of_points(points: Vectors, camera: Intrinsics, pose: Pose) -> Floats:
-    """A coarse depth image of a mesh's vertices, good for telling what hides what."""
-    small = camera.resized(_SPLAT_WIDTH, -(-_SPLAT_WIDTH * camera.height // camera.width))
-    (rows, columns), depths, inside = _project(points, small, pose)
-    image = np.full(small.height * small.width, np.inf, np.float32)
-    np.minimum.at(image, (rows * small.width + columns)[inside], depths[inside].astype(np.float32))
-    # Close the gaps between the vertices of near surfaces, through which far ones would show.
-    closed = cv2.morphologyEx(image.reshape(small.height, -1), cv2.MORPH_OPEN, np.ones((3, 3)))
-    return np.asarray(closed, np.float32)
+    def __init__(self, instances: Sequence[Instance]) -> None:
+        sampled = {n: it.points for n, it in enumerate(instances) if it.points is not None}
+        self._indices = np.array(list(sampled), np.intp)
+        self._counts = np.array([len(points) for points in sampled.values()], np.intp)
+        self._owners = np.arange(len(sampled)).repeat(self._counts)
+        self._points = np.asfortranarray(np.concatenate([np.empty((0, 3)), *sampled.values()]))
+
+    def shown_in(self, view: DepthView) -> frozenset[int]:
+        """Indices of instances."""
+        pixel, seen = view.find(self._points, tolerance=0.03)
+        owners, starts, counts = np.unique(self._owners[seen], True, return_counts=True)
+        places = np.array([axis[seen] for axis in pixel])
+        spans = np.maximum.reduceat(places, starts, 1) - np.minimum.reduceat(places, starts, 1)
+        large = spans.max(axis=0) >= LEAST_SPAN * view.camera.width
+        shown = owners[large & (counts / self._counts[owners] >= LEAST_SHARE)]
+        return frozenset(self._indices[shown].tolist())
 
 
 class Shot(NamedTuple):
@@ -92,7 +92,7 @@ def shots(
     report: Report | None = None,
 ) -> list[Shot]:
     """Those of the frames that can be read. If none can, their first failure is raised."""
-    found, failure = [], None
+    found, failure, surfaces = [], None, Surfaces(instances)
     for position in positions:
         try:
             picture = frames[position].picture()
@@ -102,8 +102,7 @@ def shots(
             if report:
                 report(PASSED_OVER, f"{frames[position].key}: {drop}")
             continue
-        shown = (index for index, it in enumerate(instances) if view and view.shows(it))
-        found.append(Shot(position, picture, frozenset(shown)))
+        found.append(Shot(position, picture, surfaces.shown_in(view) if view else frozenset()))
     if failure and not found:
         raise failure
     return found

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from corpus.items.boxes import OrientedBox, about_z
-from corpus.spatial.measure import gaps, upright_box
+from corpus.spatial.measure import floor_area, gaps, upright_box
 from tests.corpus.spatial.truth import least_squares_gap
 
 
@@ -42,3 +43,21 @@ def test_two_sides_of_a_cupboard_give_its_box(angle):
     fitted = upright_box(points @ motion[:3, :3].T + motion[:3, 3])
     assert sorted(fitted.size) == pytest.approx([0.5, 1, 2])
     assert fitted.centre == pytest.approx((motion @ (1, 0.5, 0.25, 1))[:3])
+
+
+@pytest.mark.parametrize("shape", ["disc", "square", "sliver"])
+def test_the_floor_area_of_many_points_is_that_of_their_hull(shape):
+    random = np.random.default_rng(1)
+    plans = {
+        "disc": random.normal(size=(3000, 2)),
+        "square": random.integers(0, 9, (3000, 2)),
+        "sliver": random.random((3000, 2)) @ [[6, 5], [0, 0.01]],
+    }
+    boxes = [OrientedBox(np.append(xy, 0), np.zeros(3), np.eye(3)) for xy in plans[shape]]
+    assert floor_area(boxes) == pytest.approx(ConvexHull(plans[shape]).volume, abs=1e-3)
+
+
+@pytest.mark.parametrize("length", [0, 2])
+def test_many_points_on_a_line_give_a_box_without_width(length):
+    points = np.linspace((0, 0, 0), (length * 0.6, length * 0.8, 1), 5000)
+    assert sorted(upright_box(points).size[:2]) == pytest.approx([0, length], abs=1e-6)

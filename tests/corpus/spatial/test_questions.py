@@ -10,8 +10,9 @@ from corpus import tasks
 from corpus.errors import Unreadable, Violation
 from corpus.items.boxes import OrientedBox, about_z
 from corpus.items.space import Instance, Space, Track
+from corpus.spatial.mesh import Mesh
 from corpus.spatial.questions import GENERATORS
-from corpus.spatial.sight import DepthView, depth_of_points
+from corpus.spatial.sight import DepthView, Surfaces
 from tests.corpus.spatial import truth
 
 
@@ -89,12 +90,13 @@ def test_a_broken_frame_is_passed_over_and_counted():
 def test_a_wall_of_vertices_hides_what_is_behind_it():
     view = visit()[2]
     mesh = np.concatenate([vertices(thing) for thing in room(0).things])
-    depth = depth_of_points(mesh, view.camera, view.pose)
+    depth = Mesh(mesh).depth(view.camera, view.pose)
     coarse = DepthView(depth, view.camera.resized(*depth.shape[::-1]), view.pose)
     lamp = next(thing for thing in room(0).things if thing.label == "lamp")
     next_door = lamp.moved(about_z(0, (1.5, 0, 0)))
-    assert coarse.shows(Instance("lamp", lamp.box, vertices(lamp)))
-    assert not coarse.shows(Instance("lamp", next_door.box, vertices(next_door)))
+    lamps = [Instance("lamp", one.box, vertices(one)) for one in (next_door, lamp)]
+    assert Surfaces([Instance("rug", lamp.box), *lamps]).shown_in(coarse) == {2}
+    assert Surfaces(lamps[:1]).shown_in(coarse) == set()
 
 
 def test_directions_by_hand():

@@ -1,0 +1,59 @@
+"""Coarse depth images of a mesh's vertices, good for telling what hides what."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from corpus.items.boxes import Vectors
+from corpus.items.geometry import Floats, Intrinsics, Pose
+
+_WIDTH = 64
+_NEAREST = 1e-6
+_BLOCK = 256
+"""Neighbouring vertices, which a view takes or passes over together."""
+_BLOCKS_AT_ONCE = 48
+"""As many as stay in the processor's cache."""
+
+
+class Mesh:
+    def __init__(self, vertices: Vectors) -> None:
+        self._vertices = vertices
+
+    @cached_property
+    def _blocks(self) -> tuple[Vectors, Vectors, Vectors]:
+        """3 x blocks x vertices, then the middle and half the extent of each block."""
+        planes = np.ascontiguousarray(self._vertices.T)
+        if not np.isfinite(planes).all():
+            planes = planes[:, np.isfinite(planes).all(axis=0)]
+        # Cells are half a metre wide, and their numbers repeat every 32 m.
+        x, y, z = ((plane * 2).clip(-1e9, 1e9).astype(np.int32) & 63 for plane in planes)
+        order = (x << 10 | y << 4 | z & 15).astype(np.uint16).argsort(kind="stable")
+        order = np.append(order, order[-1:].repeat(-len(order) % _BLOCK))
+        blocks = planes.take(order, axis=1).reshape(3, -1, _BLOCK)
+        low, high = blocks.min(axis=2), blocks.max(axis=2)
+        return blocks, (low + high) / 2, (high - low) / 2
+
+    def depth(self, camera: Intrinsics, pose: Pose) -> Floats:
+        small = camera.resized(_WIDTH, -(-_WIDTH * camera.height // camera.width))
+        fx, fy, cx, cy, width, height = small
+        to_image = np.array([[fx, 0, cx + 0.5], [0, fy, cy + 0.5], [0, 0, 1]]) @ pose[:3, :3].T
+        eye, (blocks, middles, reaches) = pose[:3, 3:], self._blocks
+        walls = np.array([[1, 0, 0], [-1, 0, width], [0, 1, 0], [0, -1, height]]) @ to_image
+        within = walls @ (middles - eye) + np.abs(walls) @ reaches > -1e-6
+        seen = np.flatnonzero(within.all(axis=0))
+
+        # What lies outside the view lands on a border, which is cheaper than sifting it out.
+        image = np.full((height + 2, width + 2), np.inf, np.float32)
+        for start in range(0, len(seen), _BLOCKS_AT_ONCE):
+            points = blocks.take(seen[start : start + _BLOCKS_AT_ONCE], axis=1).reshape(3, -1)
+            points -= eye
+            across, down, z = to_image @ points
+            z[z < _NEAREST] = np.inf
+            columns = (across / z + 1).clip(0, width + 1).astype(np.intp)
+            rows = (down / z + 1).clip(0, height + 1).astype(np.intp)
+            np.minimum.at(image.reshape(-1), rows * (width + 2) + columns, z.astype(np.float32))
+        # Close the gaps between the vertices of near surfaces, through which far ones would show.
+        view, square = image[1:-1, 1:-1].copy(), np.ones((3, 3))
+        closed = cv2.morphologyEx(view, cv2.MORPH_OPEN, square, borderType=cv2.BORDER_REPLICATE)
+        return np.asarray(closed, np.float32)
