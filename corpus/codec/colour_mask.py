@@ -1,6 +1,7 @@
 """Many regions as flat colours on black."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import partial
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -10,7 +11,8 @@ import palettes
 from corpus.codec import png
 from corpus.codec.binary_mask import Size, opened
 from corpus.errors import Drop
-from corpus.items.masks import Mask, Patch, Segment, require_inside
+from corpus.items.layers import Layer, Layers
+from corpus.items.masks import Mask, Segment, require_inside
 from palettes import BACKGROUND, Colour
 
 Key = TypeVar("Key", bound=Hashable)
@@ -20,7 +22,7 @@ class Canvas(Generic[Key]):
     """Masks by the legend entry that they belong to. Where two overlap, the smaller shows."""
 
     def __init__(self, masks: Iterable[tuple[int, Key, Mask]], width: int, height: int) -> None:
-        """Each mask comes after its area. Only one is held as pixels at a time."""
+        """Each mask comes after its area."""
         self.shown: dict[Key, int] = {}
         """The index of each entry that is not wholly hidden."""
         ordered = [(key, mask) for _, key, mask in sorted(masks, key=lambda entry: entry[0])]
@@ -31,23 +33,16 @@ class Canvas(Generic[Key]):
             for key, segment in segments:
                 if segment.value not in indices:
                     indices[segment.value] = self._index(key)
-            self._indices = maps.pop().painted(indices)
+            self._encode = partial(png.encode_indexed, maps.pop().painted(indices))
         else:
-            self._indices = np.zeros((height, width), np.uint8)
-            for key, mask in ordered:
-                self._paint(key, mask.patch())
+            layers = Layers()
+            layers.add(self._layer(key, mask, width, height) for key, mask in ordered)
+            self._encode = partial(png.encode_layers, layers, width, height)
 
-    def _paint(self, key: Key, patch: Patch) -> None:
-        height, width = self._indices.shape
-        require_inside(patch.box, width, height)
-        left, top, right, bottom = patch.box
-        window = self._indices[top:bottom, left:right]
-        free = window == 0
-        free &= patch.pixels
-        if free.any():
-            paint = free.view(np.uint8)
-            paint *= self._index(key)
-            window += paint
+    def _layer(self, key: Key, mask: Mask, width: int, height: int) -> Layer:
+        spans = mask.spans()
+        require_inside(spans.box, width, height)
+        return spans, partial(self._index, key)
 
     def _index(self, key: Key) -> int:
         index = self.shown.setdefault(key, len(self.shown) + 1)
@@ -60,7 +55,7 @@ class Canvas(Generic[Key]):
         colours = palettes.assign(len(order))
         by_key = dict(zip(order, colours, strict=True))
         table = [BACKGROUND, *(by_key[key] for key in self.shown)]
-        return colours, png.encode_indexed(self._indices, table)
+        return colours, self._encode(table)
 
 
 def decode(content: bytes, colours: Sequence[Colour], size: Size | None = None) -> NDArray[np.intp]:

@@ -9,6 +9,7 @@ from isal import isal_zlib
 from numpy.typing import NDArray
 from PIL import Image
 
+from corpus.items.layers import Layers
 from corpus.items.spans import Spans
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -65,8 +66,18 @@ def encode_spans(spans: Spans, width: int, height: int) -> bytes:
 
 
 def encode_indexed(indices: NDArray[np.uint8], colours: Sequence[tuple[int, int, int]]) -> bytes:
-    table = _chunk(b"PLTE", bytes(channel for colour in colours for channel in colour))
-    return _file(indices, indices.shape[1], 8, _PALETTE, table)
+    return _file(indices, indices.shape[1], 8, _PALETTE, _palette(colours))
+
+
+def encode_layers(
+    layers: Layers, width: int, height: int, colours: Sequence[tuple[int, int, int]]
+) -> bytes:
+    """As `encode_indexed`, again without drawing a pixel."""
+    return _filtered(layers.steps(width, height, margin=1), width, 8, _PALETTE, _palette(colours))
+
+
+def _palette(colours: Sequence[tuple[int, int, int]]) -> bytes:
+    return _chunk(b"PLTE", bytes(channel for colour in colours for channel in colour))
 
 
 def decode(content: bytes, mode: str = "RGB") -> NDArray[np.uint8]:

@@ -1,7 +1,9 @@
+import io
 import math
 
 import numpy as np
 import pytest
+from PIL import Image
 from pycocotools import mask as coco_mask
 
 from corpus.codec.colour_mask import Canvas
@@ -183,3 +185,22 @@ def test_a_label_map_is_painted_as_its_segments_would_be_one_by_one():
         whole = Canvas(entries, 12, 10)
         assert whole.shown == apart.shown
         assert whole.encode(sorted(whole.shown)) == apart.encode(sorted(apart.shown))
+
+
+@pytest.mark.parametrize("at_once", [1, 40, 500_000])
+def test_a_canvas_shows_the_smallest_mask_on_each_pixel(at_once, monkeypatch):
+    monkeypatch.setattr("corpus.items.layers._SPANS_AT_ONCE", at_once)
+    random = np.random.default_rng(5)
+    for _ in range(60):
+        height, width = random.integers(1, 14, 2).tolist()
+        masks = [random.random((height, width)) < random.random() ** 2 for _ in range(7)]
+        entries = [(mask.sum(), int(random.integers(5)), mask) for mask in masks if mask.any()]
+        truth = np.full((height, width), -1)
+        for _, key, mask in sorted(entries, key=lambda entry: entry[0])[::-1]:
+            truth[mask] = key
+        canvas = Canvas([(a, k, Bitmap(Patch.around(m))) for a, k, m in entries], width, height)
+        assert set(canvas.shown) == set(truth[truth >= 0].tolist())
+        colours, content = canvas.encode(order := sorted(canvas.shown))
+        table = np.zeros((6, 3), np.uint8)
+        table[order] = np.reshape(colours, (-1, 3))
+        assert np.array_equal(Image.open(io.BytesIO(content)).convert("RGB"), table[truth])
