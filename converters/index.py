@@ -8,6 +8,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from math import sqrt
 from typing import IO, Any, NamedTuple, TypeVar
 from zlib import crc32
 
@@ -23,6 +24,10 @@ T = TypeVar("T")
 
 BUCKETS = 1024
 UNIT_COST = 1024
+_MANY_ITEMS = 32_768
+"""Beyond this, units grow with the root of the source's size, so that shards stay few."""
+_STRIDE = 633
+"""Between the buckets of a name's groups. As the golden section, it spreads them evenly."""
 SPILL_BYTES = 1 << 16
 """A bucket moves to disk at this size."""
 _BUCKETS_PER_FILE = 32
@@ -84,6 +89,13 @@ class Unit(NamedTuple):
     payload: bytes
 
 
+def unit_count(items: int, cost: float) -> int:
+    count, each = 1, UNIT_COST * sqrt(max(items / _MANY_ITEMS, 1))
+    while count < BUCKETS and count * each < cost:
+        count *= 2
+    return count
+
+
 class _Buckets:
     """Comma-terminated JSON values."""
 
@@ -92,11 +104,11 @@ class _Buckets:
         self._spilled: list[list[tuple[int, int]]] = [[] for _ in range(BUCKETS)]
         self._files: defaultdict[int, IO[bytes]] = defaultdict(tempfile.TemporaryFile)
 
-    def put(self, values: Iterable[tuple[Any, ...]]) -> None:
-        """Each value starts with the name that chooses its bucket."""
+    def put(self, values: Iterable[tuple[Any, ...]], into: int | None = None) -> None:
+        """Without `into`, each value starts with the name that chooses its bucket."""
         buckets = self._open
         for value in values:
-            number = crc32(value[0].encode()) % BUCKETS
+            number = crc32(value[0].encode()) % BUCKETS if into is None else into
             bucket = buckets[number]
             _encode_into(value, bucket, -1)
             bucket += b","
@@ -158,11 +170,13 @@ class Index:
         size: int = 1,
         cost: float | None = None,
         lost: Drop | None = None,
+        group: tuple[str, int] | None = None,
     ) -> None:
         """One entry, standing for `size` items, whose `read` opens only `files`.
 
         `join` is what its attachments call it, if not `key`. `cost` is its work in ordinary
         images, if not `size`. `lost` counts it as dropped without reading it.
+        Entries of one `group`, a name and a number, share a unit and take no attachments.
         """
         join = key if join is None else join
         if self._limit is not None:
@@ -174,8 +188,10 @@ class Index:
         if self._sightings:
             self._sightings.add((key, *map(self._folder.link, files)))
         loss = lost and (lost.reason, lost.detail, isinstance(lost, Unreadable))
-        self._entries.put([(join, key, size, files, stamps, record, loss)])
-        self._sizes[crc32(join.encode()) % BUCKETS] += size
+        name, number = group or (join, 0)
+        bucket = (crc32(name.encode()) + number * _STRIDE) % BUCKETS
+        self._entries.put([(join, key, size, files, stamps, record, loss)], bucket)
+        self._sizes[bucket] += size
         self.size += size
         self._cost += size if cost is None else cost
 
@@ -192,9 +208,7 @@ class Index:
         self._shared = msgspec.json.encode(value)
 
     def units(self) -> Iterator[Unit]:
-        count = 1
-        while count < BUCKETS and count * UNIT_COST < self._cost:
-            count *= 2
+        count = unit_count(self.size, self._cost)
         width = BUCKETS // count
         with closing(self._entries), closing(self._attachments):
             for number in range(count):

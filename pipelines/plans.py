@@ -14,7 +14,7 @@ from corpus.store.manifest import HIDDEN
 from corpus.store.place import Place
 from pipelines.orders import PlannedUnit, fingerprint
 
-VERSION = 1
+VERSION = 2
 """Raise it when code that all readers or tasks share changes their output."""
 
 

@@ -3,7 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Annotated, Literal, NamedTuple
 
 import msgspec
@@ -198,8 +198,12 @@ class Sequences(SceneFolders):
         return list(kept.values())
 
     def read(self, entry: Entry, folder: Folder) -> Iterable[Scene]:
-        scene = windows.read(entry, partial(self.frame, folder=folder))
+        scene = windows.read(entry, partial(self.frame, folder=folder), self._depths)
         yield msgspec.structs.replace(scene, metric=self.metric, sampling=self.sampling)
+
+    @cached_property
+    def _depths(self) -> windows.Depths:
+        return windows.Depths()
 
 
 class _Once:

@@ -1,6 +1,7 @@
 """Cuts a sequence into windows, each an entry of the index, and makes a Scene of each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -13,8 +14,9 @@ from corpus.items.geometry import Floats, Frame, Scene
 
 WINDOW = 128
 """Frames in focus at once, unless view sets reach further than this."""
+STRETCH = 1024
+"""Up to this many frames go to one worker, whose windows then share what they decode."""
 _KEPT_BYTES = 320 << 20
-"""Decoded depth that a window keeps for its other tasks."""
 
 
 class Shot(msgspec.Struct, array_like=True, gc=False):
@@ -73,16 +75,41 @@ def add(
         near = stored[first : start + step + reach]
         files = files_of(near)
         window = _Window(name, near, first, start, len(shots), pose_scale)
-        index.add(f"{name}@{start:07d}", window, files, size=min(step, len(shots) - start))
+        key, size = f"{name}@{start:07d}", min(step, len(shots) - start)
+        index.add(key, window, files, size=size, group=(name, start // STRETCH) if reach else None)
 
 
-def read(entry: Entry, frame_of: Callable[[str, Shot], Frame]) -> Scene:
-    window, frames, room = entry.record(_Window), [], [_KEPT_BYTES]
+class Depths:
+    """Decoded depth, kept for a window's other tasks and for the next window while it fits."""
+
+    def __init__(self) -> None:
+        self._window: Set[str] = frozenset()
+        self._kept: dict[str, Floats] = {}
+        self._room = _KEPT_BYTES
+
+    def get(self, window: Set[str], key: str, load: Callable[[], Floats]) -> Floats:
+        """`window` has the keys of the frames that are worth keeping."""
+        if window is not self._window:
+            self._window = window
+            self._kept = {name: kept for name, kept in self._kept.items() if name in window}
+            self._room = _KEPT_BYTES - sum(kept.nbytes for kept in self._kept.values())
+        if key in self._kept:
+            return self._kept[key]
+        values = load()
+        if values.nbytes <= self._room:
+            self._room -= values.nbytes
+            self._kept[key] = values
+        return values
+
+
+def read(entry: Entry, frame_of: Callable[[str, Shot], Frame], depths: Depths) -> Scene:
+    window, frames, keys = entry.record(_Window), [], set[str]()
     for shot in window.shots:
         frame = frame_of(window.sequence, unpacked(shot))
         # An .npy file is read again faster than memory is found to keep it.
         if frame.depth and not (shot.depth or "").endswith(".npy"):
-            frame = replace(frame, depth=_kept(frame.depth, room))
+            keys.add(frame.key)
+            frame = replace(frame, depth=partial(depths.get, keys, frame.key, frame.depth))
         frames.append(frame)
     focus = window.start - window.first
     return Scene(
@@ -95,19 +122,3 @@ def read(entry: Entry, frame_of: Callable[[str, Shot], Frame]) -> Scene:
         length=window.length,
         pose_scale=window.pose_scale,
     )
-
-
-def _kept(load: Callable[[], Floats], room: list[int]) -> Callable[[], Floats]:
-    """Remembers what `load` gives while `room`, which a window's frames share, has bytes left."""
-    kept: list[Floats] = []
-
-    def depth() -> Floats:
-        if kept:
-            return kept[0]
-        values = load()
-        if values.nbytes <= room[0]:
-            room[0] -= values.nbytes
-            kept.append(values)
-        return values
-
-    return depth

@@ -48,11 +48,29 @@ class Draft(Dice):
 class Context:
     """One task's work on one item. Each annotation must be either kept or dropped, once."""
 
-    __slots__ = ("_embed_images", "_scope", "events", "item", "kept", "seed", "skipped", "task")
+    __slots__ = (
+        "_embed_images",
+        "_scope",
+        "carried",
+        "events",
+        "item",
+        "kept",
+        "seed",
+        "skipped",
+        "task",
+    )
 
     def __init__(
-        self, scope: str, task: str, seed: int, item: Item, embed_images: bool = False
+        self,
+        scope: str,
+        task: str,
+        seed: int,
+        item: Item,
+        embed_images: bool,
+        carried: dict[str, Any],
     ) -> None:
+        self.carried = carried
+        """From item to item, to save work. No sample may depend on what it holds."""
         self._embed_images = embed_images
         self._scope = scope
         self.task = task

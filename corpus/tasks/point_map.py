@@ -30,6 +30,9 @@ class PointMap(ViewSetTask[point_map.View]):
             raise Drop("depth_mostly_invalid", f"{invalid:.0%} of pixels have no usable depth")
         return view
 
+    def size(self, view: point_map.View) -> int:
+        return view.depth.nbytes + view.invalid.nbytes
+
     def sample(
         self,
         draft: Draft,

@@ -1,5 +1,7 @@
 """Feeds items to one task and keeps its books."""
 
+from typing import Any
+
 from corpus import tasks
 from corpus.errors import Drop, Unreadable
 from corpus.items.base import Item
@@ -17,6 +19,7 @@ class TaskRun:
         self.tally = Tally()
         self.events: list[Event] = []
         self._scope, self._seed, self._embed_images = scope, seed, embed_images
+        self._carried: dict[str, Any] = {}
 
     def wants(self, item: Item) -> bool:
         if isinstance(item, FinishedItem):
@@ -35,7 +38,9 @@ class TaskRun:
             else:
                 self._record(Event("repaired", reason, item.key, detail, 1))
 
-        context = Context(self._scope, self.task.name, self._seed, item, self._embed_images)
+        context = Context(
+            self._scope, self.task.name, self._seed, item, self._embed_images, self._carried
+        )
         annotations = 1 if isinstance(item, FinishedItem) else self.task.annotations(item)
         tally.annotations_read += annotations
         try:

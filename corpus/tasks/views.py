@@ -6,7 +6,6 @@ position in its stretch, and belongs to the window that has that position in foc
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import Generic, TypeVar
 
 from corpus.errors import Drop, Violation
@@ -17,8 +16,8 @@ from corpus.tasks.base import Context, Draft, Task
 
 ViewT = TypeVar("ViewT")
 
-_VIEWS_KEPT = 128
-"""More than lie within the default reach, so that each frame is prepared once."""
+_KEPT_BYTES = 640 << 20
+"""Of prepared views. It holds 800 point maps, the widest reach in the catalogue."""
 
 
 def _stretches(scene: Scene) -> Iterator[tuple[int, range]]:
@@ -32,6 +31,49 @@ def _stretches(scene: Scene) -> Iterator[tuple[int, range]]:
         yield number, stretch
 
 
+class _Prepared(Generic[ViewT]):
+    """A window's views by position. Each is made once, also if the window before needed it."""
+
+    def __init__(self, task: "ViewSetTask[ViewT]", scene: Scene, context: Context) -> None:
+        self._task, self._scene, self._context = task, scene, context
+        everything = (*scene.before, *scene.frames, *scene.after)
+        self.frames = dict(enumerate(everything, scene.start - len(scene.before)))
+        self._kept: dict[int, tuple[Picture, ViewT] | Drop] = {
+            position: context.carried[frame.key]
+            for position, frame in self.frames.items()
+            if frame.key in context.carried
+        }
+        context.carried.clear()
+        self._bytes = sum(map(self._size, self._kept.values()))
+
+    def __call__(self, position: int) -> tuple[Picture, ViewT] | Drop:
+        found = self._kept.get(position)
+        if found is None:
+            found = self._kept[position] = self._make(self.frames[position])
+            self._bytes += self._size(found)
+            while self._bytes > _KEPT_BYTES:
+                self.forget(min(self._kept))
+        return found
+
+    def forget(self, position: int) -> None:
+        if position in self._kept:
+            self._bytes -= self._size(self._kept.pop(position))
+
+    def by_key(self) -> dict[str, tuple[Picture, ViewT] | Drop]:
+        return {self.frames[position].key: found for position, found in self._kept.items()}
+
+    def _make(self, frame: Frame) -> tuple[Picture, ViewT] | Drop:
+        try:
+            picture = frame.picture()
+            view = self._task.view(frame, picture, self._scene)
+            return self._context.require(picture), view
+        except Drop as drop:
+            return drop.with_traceback(None)
+
+    def _size(self, found: tuple[Picture, ViewT] | Drop) -> int:
+        return 0 if isinstance(found, Drop) else self._task.size(found[1])
+
+
 class ViewSetTask(Task[Scene], Generic[ViewT]):
     """Each frame is one item with one annotation, kept if view sets can draw on it."""
 
@@ -40,6 +82,10 @@ class ViewSetTask(Task[Scene], Generic[ViewT]):
     @abstractmethod
     def view(self, frame: Frame, picture: Picture, scene: Scene) -> ViewT:
         """What the task needs of a frame. Raises Drop if the frame cannot be a view."""
+
+    def size(self, view: ViewT) -> int:
+        """In bytes, where that matters."""
+        return 0
 
     def fits(self, first: ViewT, other: ViewT) -> bool:
         return True
@@ -53,18 +99,8 @@ class ViewSetTask(Task[Scene], Generic[ViewT]):
         return item.count
 
     def samples(self, item: Scene, context: Context) -> Iterable[Sample]:
-        frames = dict(
-            enumerate((*item.before, *item.frames, *item.after), item.start - len(item.before))
-        )
-
-        @lru_cache(_VIEWS_KEPT)
-        def prepared(position: int) -> tuple[Picture, ViewT] | Drop:
-            try:
-                picture = frames[position].picture()
-                view = self.view(frames[position], picture, item)
-                return context.require(picture), view
-            except Drop as drop:
-                return drop.with_traceback(None)
+        prepared = _Prepared(self, item, context)
+        frames = prepared.frames
 
         def usable(positions: Iterable[int]) -> Iterator[tuple[int, Picture, ViewT]]:
             for position in positions:
@@ -95,6 +131,7 @@ class ViewSetTask(Task[Scene], Generic[ViewT]):
             sets[position] = (draft, position, stretch)
 
         for position, frame in enumerate(item.frames, item.start):
+            prepared.forget(position - item.sampling.reach - 1)
             outcome = prepared(position)
             if position in sets:
                 if sample := view_set(*sets[position]):
@@ -105,6 +142,8 @@ class ViewSetTask(Task[Scene], Generic[ViewT]):
                 context.skip(frame.key, outcome)
             else:
                 context.keep()
+        if item.after:
+            context.carried.update(prepared.by_key())
 
 
 def check_view_count(row: Row, answered: int) -> None:

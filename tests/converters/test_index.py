@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 
 from converters import index
-from converters.index import Index, unpack
+from converters.index import Index, unit_count, unpack
 from converters.reading.folder import Folder
 from corpus.errors import Drop, Unreadable
 from tests.kit import write
@@ -98,3 +98,19 @@ def test_orphans_repeats_and_losses(folder):
     ]
     good, bad = entries[3].attached(int)
     assert (good, bad.reason) == (5, "malformed_annotation")
+
+
+@pytest.mark.parametrize(
+    ("items", "cost", "units"),
+    [
+        (1, 1, 1),
+        (1025, 1025, 2),
+        (32_768, 32_768, 32),
+        (118_000, 118_000, 64),
+        (4_400_000, 4_400_000, 512),
+        (10**9, 10**9, 1024),
+        (100, 100 * 8192, 1024),
+    ],
+)
+def test_units_grow_with_the_source_but_costly_items_stay_apart(items, cost, units):
+    assert unit_count(items, cost) == units

@@ -9,6 +9,7 @@ import OpenEXR
 import pytest
 from PIL import Image
 
+from converters import index
 from converters.job import Job
 from converters.reading import sequences, windows
 from converters.reading.arrays import read_array, read_depth, read_numbers
@@ -55,7 +56,8 @@ def test_a_limit_still_gives_view_sets(data):
     assert len(result.rows["camera_pose"][0].images) == 2
 
 
-def test_depth_is_decoded_once_for_all_tasks(data, monkeypatch):
+@pytest.fixture
+def reads(monkeypatch):
     reads = Counter()
 
     def counted(folder, path, *options):
@@ -64,8 +66,44 @@ def test_depth_is_decoded_once_for_all_tasks(data, monkeypatch):
 
     monkeypatch.setattr(sequences, "read_depth", counted)
     monkeypatch.setattr(sequences.agreement, "check", lambda _: None)
-    build(data)
-    assert list(reads.values()) == [1] * 4
+    return reads
+
+
+@pytest.mark.parametrize("window", [128, 1])
+def test_depth_is_decoded_once_for_all_tasks(window, tmp_path, reads, monkeypatch):
+    rgbd(tmp_path, count=35)
+    monkeypatch.setattr(windows, "WINDOW", window)
+    monkeypatch.setattr(index, "UNIT_COST", 4)
+    build(tmp_path, sampling={"spread": 1})
+    assert list(reads.values()) == [1] * 35
+
+
+def test_a_point_maps_view_is_made_once_though_windows_share_it(tmp_path, reads, monkeypatch):
+    rgbd(tmp_path, count=35)
+    monkeypatch.setattr(windows, "WINDOW", 1)
+    monkeypatch.setattr(windows, "_KEPT_BYTES", 0)
+    result = build(tmp_path, sampling={"spread": 1}, tasks=["point_map"])
+    assert len(result.items) == 4
+    assert list(reads.values()) == [1] * 35
+
+
+def test_without_room_for_views_the_rows_are_the_same(tmp_path, reads, monkeypatch):
+    rgbd(tmp_path, count=35)
+    monkeypatch.setattr(windows, "WINDOW", 1)
+    monkeypatch.setattr(windows, "_KEPT_BYTES", 0)
+    roomy = build(tmp_path, sampling={"spread": 1}, tasks=["point_map"])
+    monkeypatch.setattr("corpus.tasks.views._KEPT_BYTES", 0)
+    assert build(tmp_path, sampling={"spread": 1}, tasks=["point_map"]).rows == roomy.rows
+    assert reads.total() > 2 * 35
+
+
+def test_a_long_sequence_is_spread_over_units_in_stretches(tmp_path):
+    found = index.Index(Folder(str(tmp_path)))
+    windows.add(found, "walk", [windows.Shot(str(n), f"{n}.png") for n in range(4096)], 50, None)
+    units = [[entry.key for entry in index.unpack(unit.payload)[0]] for unit in found.units()]
+    stretches = [{int(key[5:]) // 1024 for key in keys} for keys in units]
+    assert sorted(number for some in stretches for number in some) == [0, 1, 2, 3]
+    assert len(units) >= 3
 
 
 def test_each_bad_file_costs_only_the_tasks_that_need_it(data):
