@@ -20,10 +20,9 @@ from converters import engines
 from converters.engines.depth_completion import completed
 from converters.engines.overlap import ious
 from corpus.codec.centre import inner_point
-from corpus.codec.markup import bounds
 from corpus.errors import Drop
 from corpus.items.geometry import Floats, Frame, Scene
-from corpus.items.image import Box, ImageItem, Region
+from corpus.items.image import Box, ImageItem, Region, around
 from corpus.items.masks import Bitmap, Patch
 from corpus.items.picture import Picture
 
@@ -110,14 +109,14 @@ def text(trial: Trial) -> Figures:
         rows = [
             row.split(",", 8) for row in path.with_suffix(".txt").read_text().splitlines() if row
         ]
-        true = [bounds(np.array(row[:8], float).reshape(4, 2).tolist()) for row in rows]
+        true = [around(np.array(row[:8], float).reshape(4, 2).tolist()) for row in rows]
         made = trial.enrich(ImageItem(key=path.stem, picture=picture_of(path)))
         lines = [region for region in getattr(made, "texts", ()) if region.level == "line"]
         words = Counter(r.text.upper() for r in getattr(made, "texts", ()) if r.level == "word")
         true_words = Counter(word for row in rows for word in row[8].upper().split())
         count.update(images=1, found=len(lines), true=len(rows), words=words.total())
         count.update(true_words=true_words.total(), same_words=(words & true_words).total())
-        for found, row in matches([bounds(line.polygon) for line in lines], true):
+        for found, row in matches([around(line.polygon) for line in lines], true):
             same = "".join(lines[found].text.upper().split()) == "".join(
                 rows[row][8].upper().split()
             )

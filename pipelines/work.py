@@ -4,6 +4,7 @@ import errno
 import gc
 import time
 from collections.abc import Callable
+from functools import cache
 
 import msgspec
 from xxhash import xxh3_128_hexdigest
@@ -66,6 +67,7 @@ def attempt(order: Order, screen: Screen | None = None) -> str:
             return ""
 
 
+@cache
 def _tune_memory() -> None:
     # Items hold few cycles, so frequent searches for them are wasted.
     gc.set_threshold(50_000, 20, 100)
@@ -84,14 +86,14 @@ def _convert(order: Order, screen: Screen | None) -> None:
         raise SnvcError(f"The working file {place.url}/{payloads} was damaged. Run again.")
 
     job = msgspec.structs.replace(job, tasks=tuple(order.receipts))
-    cache = f"{place.url}/{HIDDEN}/engines"
-    conversion = Conversion(job, settings, cache)
+    engine_cache = f"{place.url}/{HIDDEN}/engines"
+    conversion = Conversion(job, settings, engine_cache)
     stem = "-".join(filter(None, (job.subset, unit.name)))
     writers = {
         task: ShardWriter(place, job.source, task, job.split, stem, settings.embed_images)
         for task in job.tasks
     }
-    folder = Folder(order.data, job.base, cache=cache)
+    folder = Folder(order.data, job.base, cache=engine_cache)
     exclusions = screening.load(order.out, order.benchmarks)
 
     def refusal(entry: Entry) -> Drop | None:

@@ -17,7 +17,7 @@ from converters.reading.transcripts import Transcripts, propose_level
 from corpus.errors import Unreadable
 from corpus.items.base import Item
 
-_NUMBER = r"([-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf))"
+_NUMBER = r"([-+]?+(?:\d++(?:\.\d*+)?+(?:e[-+]?\d++)?+|\.\d++(?:e[-+]?\d++)?+|nan|inf))"
 _SCRIPTS = "Arabic|Bangla|Chinese|Hindi|Japanese|Korean|Latin|Mixed|None|Symbols"
 _COLUMNS = {"difficult": r'[01]\s*,\s*"', "script": rf"(?:{_SCRIPTS}),"}
 _QUOTED = re.compile(r'"(.*)"')
@@ -58,7 +58,7 @@ class Icdar(Transcripts, Paired):
             if fields is None:
                 labels.drop("malformed_annotation", f"line {number}")
                 continue
-            outline, text = [float(value) for value in fields[: 2 * self.corners]], fields[-1]
+            outline, text = list(map(float, fields[: 2 * self.corners])), fields[-1]
             if self.corners == 2:
                 x0, y0, x1, y1 = outline
                 if x0 > x1 or y0 > y1:

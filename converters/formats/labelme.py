@@ -15,13 +15,13 @@ from converters.formats.base import INSTANCE_MASK_TASKS, Paths, Proposal
 from converters.index import Entry, Index
 from converters.reading.documents import Id, parse_json, read_json
 from converters.reading.folder import Folder
-from converters.reading.labels import Labels, around
+from converters.reading.labels import Labels
 from converters.reading.pair_detection import find_pairs
 from converters.reading.paired import Pair, Paired
 from converters.reading.pictures import Size, embedded_picture, opened
 from corpus.errors import Drop, Unreadable
 from corpus.items.base import Item
-from corpus.items.image import Point, TextLevel
+from corpus.items.image import Point, TextLevel, around
 from corpus.items.masks import Bitmap, Deferred, Mask, Patch, Polygons, Union
 
 _BOXES = ("rectangle", "oriented_rectangle", "rotation")

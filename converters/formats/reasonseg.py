@@ -19,7 +19,7 @@ from converters.reading.paired import Pair, Paired
 from converters.reading.pictures import Orientation
 from corpus.errors import Drop, InputError
 from corpus.items.base import Item
-from corpus.items.image import Expression
+from corpus.items.image import Expression, around
 from corpus.items.masks import Bitmap, Deferred, Mask, Patch
 from corpus.items.polygons import MAX_OUTLINE
 
@@ -97,16 +97,22 @@ def _mask(shapes: list[Shape], width: int, height: int) -> Mask:
     import cv2
 
     drawn = [one for one in shapes if one.points and one.label.strip().lower() != "flag"]
-    rings = [np.array(one.points) for one in drawn]
-    if not all(np.abs(ring).max() <= MAX_OUTLINE for ring in rings):
+    boxes = [around(one.points) for one in drawn]
+    if not all(abs(side) <= MAX_OUTLINE for box in boxes for side in box):
         raise Drop("bad_polygon")
-    extents = np.array([(*-ring.min(axis=0), *ring.max(axis=0)) for ring in rings])
+    if not boxes:
+        raise Drop("empty_mask")
+    extents = np.array(boxes) * (-1, -1, 1, 1)
     depths = [(extents >= extent).all(axis=1).sum() for extent in extents]
-    canvas = np.zeros((height, width), np.uint8)
+    # Only the part of the image that the shapes reach.
+    left, top, right, bottom = (extents.max(axis=0) * (-1, -1, 1, 1)).astype(int).tolist()
+    left, top = min(max(left, 0), width - 1), min(max(top, 0), height - 1)
+    right, bottom = min(max(right, left) + 1, width), min(max(bottom, top) + 1, height)
+    canvas = np.zeros((bottom - top, right - left), np.uint8)
     for number in np.argsort(depths, kind="stable"):
-        wanted = "ignore" not in drawn[number].label.lower()
-        cv2.fillPoly(canvas, [rings[number].astype(np.int32)], [int(wanted)])
-    return Bitmap(Patch.around(canvas.view(np.bool_)))
+        ring = np.array(drawn[number].points).astype(np.int32) - np.array((left, top), np.int32)
+        cv2.fillPoly(canvas, [ring], [int("ignore" not in drawn[number].label.lower())])
+    return Bitmap(Patch.around(canvas.view(np.bool_), left, top))
 
 
 FORMAT = Reasonseg

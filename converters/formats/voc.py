@@ -8,12 +8,12 @@ from converters.formats.base import BOX_TASKS, Proposal
 from converters.index import Entry
 from converters.reading.documents import read_xml
 from converters.reading.folder import Folder, join
-from converters.reading.labels import Labels, around, pairs
+from converters.reading.labels import Labels, pairs
 from converters.reading.pair_detection import by_lists, find_pairs, split_lists
 from converters.reading.paired import Pair, Paired
 from converters.reading.pictures import Size
 from corpus.items.base import Item
-from corpus.items.image import Box
+from corpus.items.image import Box, around
 
 _SIDES = ("xmin", "ymin", "xmax", "ymax")
 _FAIR1M = {

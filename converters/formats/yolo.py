@@ -11,12 +11,12 @@ from converters.formats.base import BOX_TASKS, INSTANCE_MASK_TASKS, Paths, Propo
 from converters.index import Entry
 from converters.reading.documents import UTF8, parsing, read_lines, read_text, read_yaml
 from converters.reading.folder import Folder, join
-from converters.reading.labels import Labels, around, pairs
+from converters.reading.labels import Labels, pairs
 from converters.reading.pair_detection import by_lists, find_pairs, nearby, split_lists
 from converters.reading.paired import Pair, Paired
 from corpus.errors import Drop, InputError, Unreadable
 from corpus.items.base import Item
-from corpus.items.image import Point
+from corpus.items.image import Point, around
 from corpus.items.masks import Polygons
 
 _NAME_FILES = ("*.yaml", "*.yml", "*.names", "classes.txt", "_darknet.labels")

@@ -13,12 +13,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from converters.reading.cameras import Lens, ray_lengths
 from corpus.errors import Drop, InputError
 from corpus.items.geometry import Floats, Frame, Intrinsics, Pose
 
 T = TypeVar("T")
 Numbers = NDArray[np.float64]
+Indices = NDArray[np.intp]
 
 _GAPS = (1, 3, 9, 27)
 _GRID = 18
@@ -34,6 +34,8 @@ class View(NamedTuple):
     depth: Floats
     camera: Intrinsics
     pose: Pose
+    along_ray: bool = False
+    """Whether `depth` is taken for the distance along each ray."""
 
     @classmethod
     def of(cls, frame: Frame) -> "View":
@@ -41,6 +43,16 @@ class View(NamedTuple):
             raise Drop("no_depth")
         pose, depth = frame.rigid_pose(), frame.depth()
         return cls(depth, frame.intrinsics.resized(*depth.shape[::-1]), pose)
+
+    def points(self, rows: Indices, columns: Indices) -> Numbers:
+        """3 x N, in the camera's axes. NaN where there is no depth."""
+        fx, fy, cx, cy, _, _ = self.camera
+        rays = np.array([(columns - cx) / fx, (rows - cy) / fy, np.ones(len(rows))])
+        depth = self.depth[rows, columns]
+        depth = np.where(np.isfinite(depth) & (depth > 0), depth, np.nan)
+        return np.asarray(
+            rays * (depth / np.linalg.norm(rays, axis=0) if self.along_ray else depth)
+        )
 
 
 def reproject(first: View, second: View, motions: Numbers, grid: int) -> tuple[Numbers, Numbers]:
@@ -51,20 +63,15 @@ def reproject(first: View, second: View, motions: Numbers, grid: int) -> tuple[N
     height, width = first.depth.shape
     steps = (np.arange(grid) + 0.5) / grid
     rows, columns = np.meshgrid((steps * height).astype(int), (steps * width).astype(int))
-    known = np.isfinite(first.depth[rows, columns]) & (first.depth[rows, columns] > 0)
-    rows, columns = rows[known], columns[known]
-    across, down = first.camera.slopes()
-    points = (
-        np.stack([across[columns], down[rows], np.ones(len(rows))]) * first.depth[rows, columns]
-    )
+    points = first.points(rows.ravel(), columns.ravel())
+    points = points[:, np.isfinite(points[2])]
     x, y, z = (motions[:, :3, :3] @ points + motions[:, :3, 3:]).swapaxes(0, 1)
     fx, fy, cx, cy, width, height = second.camera
     with np.errstate(all="ignore"):
         u, v = np.rint(x / z * fx + cx), np.rint(y / z * fy + cy)
     inside = (z > 0) & (u >= 0) & (u < width) & (v >= 0) & (v < height)
     seen = np.full(z.shape, np.nan)
-    seen[inside] = second.depth[v[inside].astype(int), u[inside].astype(int)]
-    seen[~(np.isfinite(seen) & (seen > 0))] = np.nan
+    seen[inside] = second.points(v[inside].astype(int), u[inside].astype(int))[2]
     return z, seen
 
 
@@ -114,10 +121,6 @@ def _errors(first: View, second: View, motions: Numbers) -> Numbers:
     return np.where(enough, np.nansum(errors, axis=1) / landed.clip(1), _APART)
 
 
-def _from_rays(view: View) -> View:
-    return view._replace(depth=view.depth / ray_lengths(Lens(view.camera)))
-
-
 def _verdicts(first: View, second: View) -> list[str | None]:
     """What is wrong with a pair; None if it confirms the reading; nothing if it cannot tell."""
     motion = np.linalg.inv(second.pose) @ first.pose
@@ -132,7 +135,7 @@ def _verdicts(first: View, second: View) -> list[str | None]:
         ),
         "they agree when depth and positions have other units": _errors(first, second, rescaled),
         "they agree when depth is read as distance along the ray": _errors(
-            _from_rays(first), _from_rays(second), motion[None]
+            first._replace(along_ray=True), second._replace(along_ray=True), motion[None]
         ),
     }
     best = min(rivals, key=lambda name: rivals[name].min())

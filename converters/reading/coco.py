@@ -55,6 +55,9 @@ class _Runs(msgspec.Struct):
     counts: str | list[int]
 
 
+_decode_segmentation = decoder(list[list[float] | _Runs] | _Runs).decode
+
+
 class _Joined(Outlined):
     """Several run-length masks of one object."""
 
@@ -78,7 +81,7 @@ def parse_mask(segmentation: Raw, width: int, height: int) -> Mask:
     """Polygons or RLE on an image of this size."""
     found: Any
     try:
-        found = decoder(list[list[float] | _Runs] | _Runs).decode(segmentation)
+        found = _decode_segmentation(segmentation)
     except msgspec.ValidationError as error:
         try:  # Some tools write a single ring without the list around it.
             found = [decoder(list[float]).decode(segmentation)]

@@ -10,8 +10,9 @@ import msgspec
 
 from converters.formats.base import BOX_TASKS, Format
 from converters.reading.conventions import Units, scale_of
-from converters.reading.labels import Labels, around, from_xywh, pairs
+from converters.reading.labels import Labels, from_xywh, pairs
 from corpus.errors import InputError
+from corpus.items.image import around
 
 COLUMN_HELP = (
     "each column's role, in order: `class`; `x0, y0, x1, y1`, `x0, y0, w, h`, `cx, cy, w, h`, or "

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
@@ -196,21 +196,21 @@ class Folder:
     def has(self, pattern: str, suffixes: Sequence[str] = ()) -> bool:
         return next(self.match(pattern, suffixes), None) is not None
 
-    def open(self, path: str) -> BinaryIO:
+    def open(self, path: str, buffering: int = -1) -> BinaryIO:
         if self._watch:
             self.stamp(path)
         full = self._full(path)
         try:
-            file: BinaryIO = open(full, "rb") if self._local else self._fs.open(full)  # noqa: SIM115
+            file: Any = open(full, "rb", buffering) if self._local else self._fs.open(full)  # noqa: SIM115
         except OSError as error:
             raise self._failure(path, error) from None
-        return file
+        return cast(BinaryIO, file)
 
     def read(self, path: str) -> bytes:
         head = self._heads.get(path)
         if head is not None and len(head) < HEAD_BYTES:
             return head
-        with self.open(path) as file:
+        with self.open(path, buffering=0) as file:
             return file.read()
 
     def head(self, path: str) -> bytes:

@@ -17,6 +17,7 @@ from corpus.items.image import (
     Region,
     TextLevel,
     TextRegion,
+    around,
 )
 from corpus.items.masks import Mask
 from corpus.items.picture import Picture
@@ -31,13 +32,8 @@ def from_xywh(x: float, y: float, width: float, height: float) -> Box:
 
 def pairs(values: Sequence[float]) -> list[Point]:
     """x1, y1, x2, y2, ... as points."""
-    return list(zip(values[::2], values[1::2], strict=True))
-
-
-def around(points: Sequence[Point]) -> Box:
-    """The upright box of an outline. It is not finite if any point is not."""
-    xs, ys = zip(*points, strict=True)
-    return min(xs) + 0 * sum(xs), min(ys) + 0 * sum(ys), max(xs), max(ys)
+    rest = iter(values)
+    return list(zip(rest, rest, strict=True))
 
 
 class Labels:
@@ -92,7 +88,11 @@ class Labels:
             self.drop(drop.reason, drop.detail)
             return None
         if keypoints:
-            keypoints = {joint: place and self._joint(place) for joint, place in keypoints.items()}
+            width, height = self.width, self.height
+            keypoints = {
+                joint: at and (at if 0 < at[0] < width and 0 < at[1] < height else self._joint(at))
+                for joint, at in keypoints.items()
+            }
         return Region(label, box, mask, point, keypoints, crowd)
 
     def target(self, box: Box | None, mask: Mask | None = None, crowd: bool = False) -> Region:
@@ -131,10 +131,12 @@ class Labels:
     def text(self, text: str, polygon: Sequence[Point], level: TextLevel) -> None:
         """A transcript and its outline. Tasks clean the text."""
         try:
-            if len(polygon) < 3 or not all(isfinite(x + y) for x, y in polygon):
+            box = around(polygon) if len(polygon) >= 3 else None
+            if box is None or not isfinite(box[0] + box[1]):
                 raise Drop("bad_polygon", text)
-            xs, ys = zip(*polygon, strict=True)
-            self._clipped((min(xs), min(ys), max(xs), max(ys)), needed=True)
+            inside = 0 <= box[0] < box[2] <= self.width and 0 <= box[1] < box[3] <= self.height
+            if not inside:
+                self._clipped(box, needed=True)
         except Drop as drop:
             self.drop(drop.reason, drop.detail)
             return
@@ -143,7 +145,8 @@ class Labels:
             self.drop("duplicate", text)
             return
         self._seen.add(identity)
-        self.item.texts.append(TextRegion(text, level, list(map(self._nearest, polygon))))
+        outline = polygon if inside else list(map(self._nearest, polygon))
+        self.item.texts.append(TextRegion(text, level, outline))
 
     def expression(self, expression: Expression) -> None:
         self.item.expressions.append(expression)

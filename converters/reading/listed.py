@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 _FILES_PER_FOLDER = 40
 _SAMPLED = 50
+_SIZE: type[Any] = tuple[float | None, float | None]
 
 
 class Mention(NamedTuple):
@@ -88,7 +89,7 @@ class Listed(Format):
                         index.attach(key, row)
 
     def read(self, entry: Entry, folder: Folder) -> Iterator[Item | Drop]:
-        width, height = entry.record(tuple[float | None, float | None])
+        width, height = entry.record(_SIZE)
         size = None if width is None or height is None else (width, height)
         labels = Labels.open(self, folder, entry.key, entry.files[0], size)
         self.annotate(labels, well_formed(labels, entry.attached(self.row)))

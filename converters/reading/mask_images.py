@@ -40,7 +40,7 @@ def read_ids(folder: Folder, path: str, kind: Kind, threshold: int | None = None
             lit: NDArray[np.uint32] = (_packed(image).view(np.uint8) > threshold).view("<u4")
             lit *= 255
             return lit
-        if image.mode[0] == "I":
+        if image.mode[0] == "I" or image.mode in ("L", "P"):
             return np.asarray(image)
         if image.mode in _NOT_RGB:
             return np.asarray(image.convert("L") if image.mode == "1" else image.getchannel(0))

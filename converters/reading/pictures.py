@@ -96,12 +96,20 @@ def _plain_size(head: bytes, tail: bytes) -> tuple[int, int] | None:
             place = end
     elif head.startswith(png.SIGNATURE) and (pixels := head.find(b"IDAT")) > 32:
         width, height, bits = struct.unpack_from(">IIB", head, 16)
-        around = head[:pixels] + tail.rpartition(b"IDAT")[2]
-        if bits > 8 or any(tag in around for tag in (b"eXIf", b"exif", b"XML:")):
+        around = head[:pixels] + _after_pixels(tail)
+        if bits > 8 or b"eXIf" in around or b"exif" in around or b"XML:" in around:
             return None
     else:
         return None
     return (width, height) if 0 < width * height <= MAX_PIXELS else None
+
+
+def _after_pixels(tail: bytes) -> bytes:
+    """Holds whichever chunks of a PNG follow its last pixels."""
+    last = tail.rfind(b"IDAT")
+    # Its name and checksum, and the closing chunk, take 20 bytes.
+    closes = last >= 4 and last + int.from_bytes(tail[last - 4 : last]) + 20 == len(tail)
+    return b"" if closes else tail[last + 1 :]
 
 
 def _may_rotate(metadata: bytes) -> bool:

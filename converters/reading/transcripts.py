@@ -48,8 +48,9 @@ class Transcripts(Format):
         if not legible or self.illegible.search(text.strip()):
             labels.drop("illegible")
             return
-        values = [v for one in outline for v in (one if isinstance(one, tuple) else (one,))]
-        labels.text(text, [] if len(values) % 2 else pairs(values), level or self.level)
+        if tuple in map(type, outline):
+            outline = [v for one in outline for v in (one if isinstance(one, tuple) else (one,))]
+        labels.text(text, [] if len(outline) % 2 else pairs(outline), level or self.level)
 
     def transcribe_all(
         self, labels: Labels, rows: Iterable[Transcript], level: TextLevel | None = None

@@ -25,8 +25,12 @@ def inner_point(mask: Mask, size: tuple[int, int] | None = None) -> Point:
 
     def holds(x: float, y: float) -> bool:
         column, row = math.floor(x), math.floor(y)
-        first, last = columns.searchsorted((column, column + 1)).tolist()
-        return any(tops[span] <= row < bottoms[span] for span in range(first, last))
+        for span in range(columns.searchsorted(column), len(columns)):
+            if columns[span] != column or row < tops[span]:
+                break
+            if row < bottoms[span]:
+                return True
+        return False
 
     def survives(x: float, y: float) -> bool:
         if size is None:

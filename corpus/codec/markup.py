@@ -11,7 +11,7 @@ from typing import Literal
 
 from corpus.decoded import Shape
 from corpus.errors import Violation
-from corpus.items.image import Box, Point
+from corpus.items.image import Box, Point, around
 
 Tag = Literal["bbox", "point", "polygon"]
 
@@ -111,7 +111,8 @@ def decode(text: str, width: int = 1, height: int = 1) -> list[Shape]:
     phrase, end = "", 0
     joints: dict[str, Point | None] | None = None  # Set while inside an <ins>.
     for token in _TOKENS.finditer(text):
-        tag, points = token["tag"], _points(token["body"] or "", width, height)
+        tag = token["tag"]
+        points = _points(token["body"], width, height) if tag else []
         if token["phrase"]:
             phrase, joints = token["phrase"].strip(), None
         elif token["instance"] == "ins":
@@ -125,7 +126,7 @@ def decode(text: str, width: int = 1, height: int = 1) -> list[Shape]:
         elif tag == "bbox" and len(points) == 2:
             if joints is None:
                 shapes.append(Shape(phrase))
-            shapes[-1].box = bounds(points)
+            shapes[-1].box = around(points)
         elif tag == "point" and len(points) == 1:
             shapes.append(Shape(phrase, point=points[0]))
         elif tag == "polygon" and len(points) >= 3:
@@ -134,19 +135,14 @@ def decode(text: str, width: int = 1, height: int = 1) -> list[Shape]:
     return shapes
 
 
-def bounds(points: Sequence[Point]) -> Box:
-    xs, ys = zip(*points, strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
-
-
 def _points(body: str, width: int, height: int) -> list[Point]:
-    values = [min(max(0.0, float(number)), 1.0) for number in _NUMBERS.findall(body)]
+    values = [1.0 if v > 1 else v if v > 0 else 0.0 for v in map(float, _NUMBERS.findall(body))]
     if len(values) % 2:
         return []
     return [(x * width, y * height) for x, y in zip(values[::2], values[1::2], strict=True)]
 
 
-_NUMBER = r"-?\d+\.\d{3}"
+_NUMBER = r"-?+\d++\.\d\d\d"
 _PAIR = f"{_NUMBER}, {_NUMBER}"
 _SHAPES: dict[Tag, str] = {
     "bbox": rf"<bbox>\[{_PAIR}, {_PAIR}\]</bbox>",
@@ -157,30 +153,30 @@ _GROUPS = {
     tag: re.compile(rf"(?:(?:^|(?!^), )<p>{_PHRASE}</p>(?:{shape})+)+\.", re.ASCII)
     for tag, shape in _SHAPES.items()
 }
-_JOINT = rf"[^<>\n]+<kpt>(?:\[{_PAIR}\]|{UNLABELLED})</kpt>"
+_JOINT = rf"[^<>\n]++<kpt>(?:\[{_PAIR}\]|{UNLABELLED})</kpt>"
 _INSTANCES = re.compile(
     rf"(?:<p>{_PHRASE}</p><ins>(?:{_SHAPES['bbox']})?(?:{_JOINT})+</ins>)+\.", re.ASCII
 )
-_JOINT_NAMES = re.compile(r">([^<>]+)<kpt>")
+_JOINT_NAMES = re.compile(r">([^<>]++)<kpt>")
 _OUT_OF_RANGE = re.compile(r"[\[ ](?!0\.)(-?\d+\.\d{3})[,\]]")
-_BOXES = re.compile(rf"<bbox>\[({_NUMBER}), ({_NUMBER}), ({_NUMBER}), ({_NUMBER})\]")
+_BOXES = re.compile(r"<bbox>\[(.....), (.....), (.....), (.....)\]")
 
 
 def check_groups(text: str, tags: Sequence[Tag]) -> None:
     """Raise Violation unless `text` is a response whose shapes are all one of `tags`."""
     if not any(_GROUPS[tag].fullmatch(text) for tag in tags):
         raise Violation("grammar", f"expected <p> phrases with <{'> or <'.join(tags)}> shapes")
-    named = phrases(text)
-    if len(set(named)) < len(named):
+    parts = _PHRASES.split(text)
+    if len(set(parts[1::2])) < len(parts) // 2:
         raise Violation("grammar", "a phrase has more than one group")
-    _check_coordinates(text)
+    _check_coordinates("".join(parts[::2]))
 
 
 def check_instances(text: str) -> None:
     """Raise Violation unless `text` is a keypoint response."""
     if not _INSTANCES.fullmatch(text):
         raise Violation("grammar", "expected <p> phrases, each with an <ins> of <kpt> joints")
-    _check_coordinates(text)
+    _check_coordinates(_PHRASES.sub("", text))
 
 
 def skeletons(text: str) -> set[tuple[str, ...]]:
@@ -189,9 +185,12 @@ def skeletons(text: str) -> set[tuple[str, ...]]:
     return {tuple(_JOINT_NAMES.findall(instance)) for instance in instances}
 
 
-def _check_coordinates(text: str) -> None:
-    shapes = _PHRASES.sub("", text).replace("-0.000", "0.000")  # The published corpus has a few.
-    if outside := _OUT_OF_RANGE.search(shapes):
+def _check_coordinates(shapes: str) -> None:
+    """Of a well-formed response without its phrases."""
+    shapes = shapes.replace("-0.000", "0.000")  # The published corpus has a few.
+    # Counting is far quicker than searching: as a rule, each dot but the last follows a lone 0.
+    usual = shapes.count(".") - 1 == shapes.count("[0.") + shapes.count(" 0.")
+    if not usual and (outside := _OUT_OF_RANGE.search(shapes)):
         raise Violation("coordinate_range", f"{outside[1]} is not between 0.000 and {LARGEST}")
     for x0, y0, x1, y1 in _BOXES.findall(shapes):
         if x0 > x1 or y0 > y1:  # Numbers of this one form sort as text.

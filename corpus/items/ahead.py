@@ -1,7 +1,6 @@
 """Fills the polygons of several items together, in a fraction of the time that each would take."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from typing import TypeVar
 
 from corpus.errors import Drop
@@ -24,13 +23,15 @@ def filled(items: Iterable[T], wanted: Callable[[T], Iterable[Mask | None]]) -> 
         waiting.append(item)
         before, light = len(polygons), True
         for mask in wanted(item):
-            with suppress(Drop):  # The task will meet it again, and count it.
+            try:
                 found = mask and mask.parsed()
-                if isinstance(found, Polygons):
-                    polygons[found] = None
-                elif found and not isinstance(found, Outlined):
-                    light = False
-                    break
+            except Drop:  # The task will meet it again, and count it.
+                continue
+            if isinstance(found, Polygons):
+                polygons[found] = None
+            elif found and not isinstance(found, Outlined):
+                light = False
+                break
         if not light or len(polygons) == before or len(waiting) + len(polygons) >= _WAITING:
             Polygons.fill(polygons)
             yield from waiting

@@ -18,6 +18,23 @@ TextLevel = Literal["word", "line"]
 ExpressionKind = Literal["referring", "gui", "reasoning"]
 
 
+def around(points: Sequence[Point]) -> Box:
+    """The upright box of an outline. Its first corner is not finite if any point is not."""
+    # A plain loop takes a third of the time of `min` and `max` on a few points.
+    (left, top), (right, bottom), total = points[0], points[0], 0.0
+    for x, y in points:
+        total += x + y
+        if x < left:
+            left = x
+        elif x > right:
+            right = x
+        if y < top:
+            top = y
+        elif y > bottom:
+            bottom = y
+    return left + 0 * total, top + 0 * total, right, bottom
+
+
 class Region(msgspec.Struct, gc=False):
     """An object or an area, with whichever geometry the source gives."""
 

@@ -15,7 +15,8 @@ _ESCAPE = re.compile(r"^[/\\]|^[A-Za-z]:[/\\]|(?:^|[/\\])\.\.(?:[/\\]|$)|://|\0"
 def confined(path: str | None) -> str:
     if not path:
         raise Violation("image_path", "an image has neither bytes nor a path")
-    if _ESCAPE.search(path):
+    unusual = path[0] in "/\\" or ".." in path or ":" in path or "\0" in path
+    if unusual and _ESCAPE.search(path):
         raise Violation("image_path", f"{path!r} leaves the data root")
     return path
 

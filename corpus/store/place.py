@@ -37,6 +37,9 @@ class Place:
 
     def read(self, path: str, start: int | None = None, end: int | None = None) -> bytes | None:
         try:
+            if self.local and start is None and end is None:  # fsspec takes twice as long.
+                with open(self.full(path), "rb", buffering=0) as file:
+                    return file.read()
             content: bytes = self.fs.cat_file(self.full(path), start=start, end=end)
         except _ABSENT:
             return None

@@ -28,6 +28,8 @@ _OPTIONS = {
     "dictionary_pagesize_limit": 1 << 30,
     "compression": dict.fromkeys(_TEXTS, "zstd"),
     "write_statistics": _LABELS,
+    # A page ends only between batches, and one that outgrows the cache is slow to assemble.
+    "write_batch_size": 16,
 }
 
 
@@ -62,7 +64,9 @@ class ShardWriter:
 
     def add(self, samples: list[Sample]) -> None:
         for sample in samples:
-            size = len(sample.human) + len(sample.gpt) + sum(map(len, sample.targets))
+            size = len(sample.human) + len(sample.gpt)
+            for target in sample.targets:
+                size += len(target)
             for image in sample.images:
                 if self._embed_images or not image.linkable:
                     size += len(image.content())

@@ -16,6 +16,8 @@ Encoder = Callable[[Region, int, int], str]
 
 def inside(box: Box, width: int, height: int) -> Box:
     """The part of a box that lies in the image."""
+    if 0 <= box[0] < box[2] <= width and 0 <= box[1] < box[3] <= height:
+        return box
     x0, y0, x1, y1 = max(box[0], 0), max(box[1], 0), min(box[2], width), min(box[3], height)
     if not (x0 < x1 and y0 < y1):
         raise Drop("empty_box")

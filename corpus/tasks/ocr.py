@@ -5,11 +5,13 @@ from typing import ClassVar
 
 from corpus.codec import markup
 from corpus.errors import Drop
-from corpus.items.image import ImageItem
+from corpus.items.image import ImageItem, around
 from corpus.sample import Row, Sample
 from corpus.tasks.base import Context
 from corpus.tasks.located import LocatedTask, inside
 from corpus.text import free_text
+
+Groups = dict[str, list[str]]
 
 _UNITS = {"word": "word", "line": "text line"}
 
@@ -27,28 +29,28 @@ class Ocr(LocatedTask):
         return len(item.texts)
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        size = item.picture.size
-        variants: dict[str, dict[str, list[str]]] = {variant: {} for variant in self.tags}
+        width, height = item.picture.size
+        groups: dict[str, tuple[Groups, Groups]] = {level: ({}, {}) for level in _UNITS}
         for region in item.texts:
             try:
                 if len(region.polygon) < 3:
                     raise Drop("bad_polygon")
                 text = free_text(region.text)
-                box = markup.encode_box(inside(markup.bounds(region.polygon), *size), *size)
+                box = inside(around(region.polygon), width, height)
             except Drop as drop:
                 context.drop(drop.reason, detail=drop.detail)
                 continue
             context.keep()
-            polygon = markup.encode_polygon(region.polygon, *size)
-            variants[f"{region.level}_box"].setdefault(text, []).append(box)
-            variants[f"{region.level}_polygon"].setdefault(text, []).append(polygon)
+            boxes, polygons = groups[region.level]
+            boxes.setdefault(text, []).append(markup.encode_box(box, width, height))
+            polygon = markup.encode_polygon(region.polygon, width, height)
+            polygons.setdefault(text, []).append(polygon)
 
-        for variant, groups in variants.items():
-            if groups:
-                draft = context.draft(variant)
-                level, shape = variant.split("_")
+        for level, (boxes, polygons) in groups.items():
+            for shape, shapes in (("box", boxes), ("polygon", polygons)) if boxes else ():
+                draft = context.draft(f"{level}_{shape}")
                 human = "<image>" + draft.wording(shape, unit=_UNITS[level])
-                yield draft.sample(human, markup.encode_groups(groups), (item.picture,))
+                yield draft.sample(human, markup.encode_groups(shapes), (item.picture,))
 
     def check_instruction(self, row: Row) -> None:
         """The instruction names no phrase."""

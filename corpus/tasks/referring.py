@@ -1,11 +1,11 @@
 """Locate what an expression describes, as boxes and as points."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from corpus.codec import markup
 from corpus.errors import Drop, Unreadable
-from corpus.items.image import Expression, ExpressionKind, ImageItem
+from corpus.items.image import ExpressionKind, ImageItem, Region
 from corpus.items.masks import Mask
 from corpus.sample import Sample
 from corpus.tasks.base import Context
@@ -29,39 +29,40 @@ class Referring(LocatedTask):
         return [region.mask for region in item.referred(self.kind) if not region.point]
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        encoded: dict[tuple[int, str], str] = {}  # Several sentences often share one region.
+        known: dict[
+            tuple[int, ...], dict[str, list[str]]
+        ] = {}  # Sentences often share their regions.
         for expression in item.expressions:
             if expression.kind != self.kind:
                 continue
             try:
                 phrase = free_text(expression.text)
-                answers = self._answers(expression, item, encoded)
+                regions = tuple(map(id, expression.regions))
+                if regions not in known:
+                    known[regions] = self._answers(expression.regions, *item.picture.size)
             except Unreadable:
                 raise
             except Drop as drop:
                 context.drop(drop.reason, detail=drop.detail)
                 continue
             context.keep()
-            for variant, shapes in answers.items():
+            asked = markup.encode_phrases((phrase,))
+            for variant, shapes in known[regions].items():
                 draft = context.draft(variant, expression.key)
-                asked = markup.encode_phrases([phrase])
                 human = "<image>" + draft.wording(variant or "instruction", phrase=asked)
                 yield draft.sample(human, markup.encode_groups({phrase: shapes}), (item.picture,))
 
-    def _answers(
-        self, expression: Expression, item: ImageItem, encoded: dict[tuple[int, str], str]
-    ) -> dict[str, list[str]]:
-        if not expression.regions:
+    def _answers(self, regions: Sequence[Region], width: int, height: int) -> dict[str, list[str]]:
+        """The encoded shapes of each variant."""
+        if not regions:
             raise Drop("no_target")
-        if any(region.crowd for region in expression.regions):
-            raise Drop("crowd")
+        for region in regions:
+            if region.crowd:
+                raise Drop("crowd")
         answers, failures = {}, []
         for variant, tag in self.tags.items():
             try:
-                for region in expression.regions:
-                    if (id(region), tag) not in encoded:
-                        encoded[id(region), tag] = _ENCODERS[tag](region, *item.picture.size)
-                answers[variant] = [encoded[id(region), tag] for region in expression.regions]
+                answers[variant] = [_ENCODERS[tag](one, width, height) for one in regions]
             except Unreadable:
                 raise
             except Drop as drop:

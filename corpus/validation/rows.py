@@ -18,6 +18,10 @@ _RECENT = 32
 """Neighbouring rows share their inputs, which are then decoded once."""
 
 
+class _Meta(msgspec.Struct):
+    sizes: list[tuple[_Side, _Side]]
+
+
 class RowChecker:
     def __init__(self, key: tuple[str, str, str], links: Links | None) -> None:
         """`key` is the source, task and split that the manifest gives the rows."""
@@ -62,7 +66,7 @@ def _check_markers(row: Row) -> None:
 
 def _sizes(row: Row) -> list[tuple[int, int]]:
     try:
-        sizes = msgspec.convert(row.meta.get("sizes"), list[tuple[_Side, _Side]])
+        sizes = msgspec.convert(row.meta, _Meta).sizes
     except msgspec.ValidationError as error:
         raise Violation("meta", f"'sizes' is missing or malformed: {error}") from error
     if len(sizes) != len(row.images):

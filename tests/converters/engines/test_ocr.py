@@ -4,9 +4,8 @@ from PIL import Image, ImageDraw, ImageFont
 from converters import engines
 from converters.engines.ocr import Line, Reader, with_text
 from converters.engines.overlap import ious
-from corpus.codec.markup import bounds
 from corpus.errors import Drop, SnvcError
-from corpus.items.image import ImageItem
+from corpus.items.image import ImageItem, around
 from tests.converters.engines.helpers import photo, picture_of
 
 
@@ -20,7 +19,7 @@ def test_drawn_text_is_read_once_and_found_where_it_is(enrich, monkeypatch):
 
     [item] = enrich([sign], "ocr")
     assert [t.text for t in item.texts if t.level == "line"] == ["Total 100,000", "Exit"]
-    words = {text.text: bounds(text.polygon) for text in item.texts if text.level == "word"}
+    words = {text.text: around(text.polygon) for text in item.texts if text.level == "word"}
     assert list(words) == list(places)
     for word, box in words.items():
         assert ious([box], [draw.textbbox(places[word], word, font)]) > 0.45
@@ -35,7 +34,7 @@ def test_text_in_a_long_strip_keeps_its_place(enrich):
     draw.text((4000, 10), "Harbour", "black", font)
     [line, _] = enrich([ImageItem(key="strip", picture=picture_of(image))], "ocr")[0].texts
     assert line.text == "Harbour"
-    assert ious([bounds(line.polygon)], [draw.textbbox((4000, 10), "Harbour", font)]) > 0.5
+    assert ious([around(line.polygon)], [draw.textbbox((4000, 10), "Harbour", font)]) > 0.5
 
 
 def test_doubtful_lines_are_counted_and_a_doubtful_page_is_dropped():

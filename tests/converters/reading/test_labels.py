@@ -4,7 +4,8 @@ import random
 import pytest
 
 from converters import formats
-from converters.reading.labels import Labels, around
+from converters.reading.labels import Labels
+from corpus.items.image import around
 from corpus.items.masks import Polygons
 from corpus.items.picture import Picture
 
