@@ -2,11 +2,12 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
+from benchmarks.stages import STAGES
 from corpus.tasks import NAMES
 from pipelines.children import ONE_THREAD
 
@@ -41,13 +42,29 @@ def table(results: Sequence["Result"], stage: str) -> Iterator[str]:
         yield f"| `{task}` | `{source}` | {' | '.join(cells)} |"
 
 
+def breakdown(results: Sequence["Result"], size: str) -> Iterator[str]:
+    """Each stage of a build, as a multiple of the whole floor."""
+    yield f"| Task | Format | {' | '.join(STAGES)} | Costliest function |"
+    yield "|---|---|" + "--:|" * len(STAGES) + "---|"
+    for result in (one for one in results if one.size == size):
+        shares, name, its_share = result.profile
+        cost = result.build.actual / result.build.floor
+        cells = " | ".join(f"{shares[stage] * cost:.1f}" for stage in STAGES)
+        yield f"| `{result.task}` | `{result.source}` | {cells} | `{name}`, {its_share:.0%} |"
+
+
+def _section(title: str, lines: Iterable[str]) -> None:
+    click.echo("\n".join(["", f"### {title}", "", *lines]))
+
+
 @click.command(context_settings={"show_default": True})
 @click.argument("tasks", nargs=-1, type=click.Choice(NAMES), metavar="[TASK]...")
 @click.option("--size", "sizes", type=click.Choice(_SIZES), multiple=True, default=_SIZES)
 @click.option("--scale", type=click.FloatRange(0, 10), default=1.0, help="Times as many images.")
-@click.option("--repeats", type=click.IntRange(1), default=2, help="The best build counts.")
+@click.option("--repeats", type=click.IntRange(1), default=3, help="The best time counts.")
 def main(tasks: tuple[str, ...], sizes: tuple[str, ...], scale: float, repeats: int) -> None:
     """Measure the named tasks, or all, on generated inputs."""
+    from benchmarks import projection
     from benchmarks.measure import results
 
     found = []
@@ -56,7 +73,18 @@ def main(tasks: tuple[str, ...], sizes: tuple[str, ...], scale: float, repeats: 
         found.append(result)
     click.echo(_NOTE)
     for stage, title in _STAGES.items():
-        click.echo("\n".join(["", f"### {title}", "", *table(found, stage)]))
+        _section(title, table(found, stage))
+    for size in sizes:
+        _section(f"Where a build's time goes, in floors: {size}", breakdown(found, size))
+    # The first format of a task is its commonest.
+    costs = {
+        (one.task, one.size): projection.Cost(
+            one.build.actual / one.samples, one.bytes / one.samples
+        )
+        for one in reversed(found)
+    }
+    if len(costs) == len(NAMES) * len(_SIZES):
+        _section("The full corpus: a projection", projection.table(costs))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ import corpus
 from benchmarks import floors
 from benchmarks.cases import CASES, Case
 from benchmarks.drawn import LARGE, SMALL, Size
+from benchmarks.stages import Profile, profile
 from converters.demo.files import declare
 from corpus.errors import SnvcError
 from corpus.validation import validate
@@ -37,6 +38,7 @@ class Result(NamedTuple):
     build: Timing
     validate: Timing
     read: Timing
+    profile: Profile
 
 
 class _Direct(Runner):
@@ -98,8 +100,9 @@ def measure(case: Case, size: Size, scale: float, repeats: int) -> Result:
             samples,
             sum(shard.stat().st_size for shard in shards),
             timed(partial(convert, case, data, out), floor, repeats),
-            timed(check, partial(floors.validate, shards), 1),
-            timed(read, partial(floors.read, shards, data), 1),
+            timed(check, partial(floors.validate, shards), repeats),
+            timed(read, partial(floors.read, shards, data), repeats),
+            profile(partial(convert, case, data, out), repeats),
         )
 
 
