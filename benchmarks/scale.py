@@ -11,10 +11,16 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 import psutil
 from PIL import Image
+
+from benchmarks import images as flat
+from benchmarks import scenes
+from benchmarks.drawn import SMALL
+from converters.demo.files import declare
 
 _LINKS_PER_FILE = 50_000
 _SHAPES = 1000
@@ -84,6 +90,23 @@ def _anonymous_kb(process: psutil.Process) -> int:
     return int(found[1]) if found else 0
 
 
+def mixed(data: Path) -> list[str]:
+    """Sources of several kinds. Returns their names."""
+    masks = ["bbox", "visual_prompt", "point", "referring_seg"]
+    geometry = ["depth", "normal", "point_map", "camera_pose"]
+    wide: dict[str, Any] = {"sampling": {"sets": 200, "spread": 40}}  # As ScanNet's.
+    sources = {
+        "objects": (flat.coco, 30_000, masks, {}),
+        "words": (flat.icdar, 30_000, ["ocr"], {}),
+        "classes": (flat.masks, 10_000, ["semantic_seg"], {}),
+        "flight": (scenes.tartanair, 4000, geometry, {}),
+        "scan": (scenes.tartanair, 2000, ["point_map"], wide),
+    }
+    for name, (write, count, tasks, options) in sources.items():
+        declare(data / name, tasks=tasks, **write(data / name, SMALL, count), **options)
+    return list(sources)
+
+
 @click.command(context_settings={"show_default": True})
 @click.option(
     "--images", default=1_200_000, help="Of the larger file, which needs 12 kB of disk each."
@@ -102,6 +125,13 @@ def main(images: int) -> None:
             click.echo(f"{count:,} images of {size} with {objects} objects, {gigabytes:.2f} GB")
             click.echo(f"  build: {watch(*build)}")
             click.echo(f"  again: {watch(*build)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        data, out = Path(scratch, "data"), Path(scratch, "out")
+        names = mixed(data)
+        os.sync()
+        click.echo(f"A mixed build: {watch('build', *names, '--data', data, '--out', out)}")
+        largest = max(shard.stat().st_size for shard in out.glob("data/**/*.parquet"))
+        click.echo(f"  largest shard: {largest / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":
