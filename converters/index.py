@@ -14,6 +14,7 @@ from zlib import crc32
 
 import msgspec
 from msgspec import Raw
+from xxhash import xxh3_64_intdigest
 
 from converters.benchmarks.origins import Sightings
 from converters.reading.documents import decoder
@@ -24,7 +25,7 @@ T = TypeVar("T")
 
 BUCKETS = 1024
 UNIT_COST = 1024
-_MANY_ITEMS = 32_768
+_MANY_ITEMS = 16_384
 """Beyond this, units grow with the root of the source's size, so that shards stay few."""
 _STRIDE = 633
 """Between the buckets of a name's groups. As the golden section, it spreads them evenly."""
@@ -188,8 +189,9 @@ class Index:
         if self._sightings:
             self._sightings.add((key, *map(self._folder.link, files)))
         loss = lost and (lost.reason, lost.detail, isinstance(lost, Unreadable))
-        name, number = group or (join, 0)
-        bucket = (crc32(name.encode()) + number * _STRIDE) % BUCKETS
+        bucket = crc32(join.encode()) % BUCKETS
+        if group:  # Groups are few and their names alike, which a CRC would crowd together.
+            bucket = (xxh3_64_intdigest(group[0].encode()) + group[1] * _STRIDE) % BUCKETS
         self._entries.put([(join, key, size, files, stamps, record, loss)], bucket)
         self._sizes[bucket] += size
         self.size += size

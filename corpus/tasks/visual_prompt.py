@@ -1,5 +1,6 @@
 """Find every object like the ones in the given boxes. The class is never named."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from corpus.codec import markup
@@ -15,6 +16,7 @@ PHRASE = "<p>object1</p>"
 SINGLES_KEPT = 0.1
 """A lone box is its own exemplar, which teaches little."""
 ONE_EXEMPLAR = 0.6
+_BOX = re.compile(r"<bbox>[^<]*(?:</bbox>)?")
 _X0_END = len("<bbox>[0.000")
 
 
@@ -47,6 +49,9 @@ class VisualPrompt(LocatedTask):
 
     def check_instruction(self, row: Row) -> None:
         super().check_instruction(row)
+        written = _BOX.findall(row.human)
+        if written and all(box.endswith("</bbox>") and box in row.gpt for box in written):
+            return  # The same text is the same box, and decoding takes most of the check.
         exemplars = [shape.box for shape in markup.decode(row.human)]
         if not exemplars or not set(exemplars) <= {shape.box for shape in markup.decode(row.gpt)}:
             raise Violation("grammar", "the response must repeat the instruction's boxes")

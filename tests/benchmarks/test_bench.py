@@ -48,6 +48,6 @@ def test_the_projection_of_one_source_by_hand(monkeypatch):
     monkeypatch.setattr(projection.sources, "names", lambda: ["tartanair"])
     costs = {(task, "small"): projection.Cost(0.5, 1 << 20) for task in NAMES}
     found = {share.task: share[1:] for share in projection.shares(costs)}
-    # 246,000 frames make 128 units, and a shard holds 460 MiB.
-    assert found["depth"] == (118_000, 59_000, 118_000 << 20, 128 + 257)
-    assert found["point_map"] == (41_000, 20_500, 41_000 << 20, 128 + 90)
+    # 246,000 frames make 64 units, and a shard holds 460 MiB.
+    assert found["depth"] == (118_000, 59_000, 118_000 << 20, 64 + 257)
+    assert found["point_map"] == (41_000, 20_500, 41_000 << 20, 64 + 90)
