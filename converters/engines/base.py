@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
-from itertools import islice
 from typing import ClassVar, Generic, Protocol, TypeVar
 
 from msgspec.structs import replace
@@ -59,8 +58,8 @@ class Engine(ABC, Generic[ItemT]):
         return " ".join([self.name, str(self.version), *(model.revision for model in self.models)])
 
     def run(self, items: Iterable[Item | Drop], cache: str) -> Iterator[Item | Drop]:
-        store, remaining = Cache(cache), iter(items)
-        while batch := list(islice(remaining, BATCH)):
+        store = Cache(cache)
+        for batch in _batches(items):
             results = iter(self._attempt([i for i in batch if isinstance(i, self.reads)], store))  # type: ignore[misc]
             yield from (next(results) if isinstance(item, self.reads) else item for item in batch)
 
@@ -78,6 +77,18 @@ class Engine(ABC, Generic[ItemT]):
         if item.labels_from != ANNOTATIONS:
             credit = f"{item.labels_from} + {credit}"
         return replace(item, labels_from=credit)
+
+
+def _batches(items: Iterable[Item | Drop]) -> Iterator[list[Item | Drop]]:
+    """Counted in images, since one scene may hold many."""
+    batch, images = [], 0
+    for item in items:
+        batch.append(item)
+        if (images := images + (1 if isinstance(item, Drop) else item.count)) >= BATCH:
+            yield batch
+            batch, images = [], 0
+    if batch:
+        yield batch
 
 
 def require(*modules: str) -> None:

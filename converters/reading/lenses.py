@@ -1,7 +1,7 @@
 """Undoes lens distortion, so that a frame's picture and depth fit a pinhole camera."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import cv2
@@ -37,14 +37,12 @@ def undistorted(frame: Frame, lens: Lens) -> Frame:
 def reframed(load: Callable[[], Picture], lens: Lens, camera: Intrinsics) -> Callable[[], Picture]:
     """A picture taken through `lens`, as `camera` would have seen it from the same place."""
 
-    @cache
+    def content() -> bytes:
+        pixels = _remapped(load().pixels(), lens, camera, cv2.INTER_CUBIC)
+        return bytes(simplejpeg.encode_jpeg(pixels, quality=95))
+
     def picture() -> Picture:
         original = load()
-
-        def content() -> bytes:
-            pixels = _remapped(original.pixels(), lens, camera, cv2.INTER_CUBIC)
-            return bytes(simplejpeg.encode_jpeg(pixels, quality=95))
-
         return Picture(*original.size, content, original.path)
 
     return picture

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import Annotated, Literal, NamedTuple
 
@@ -141,7 +141,7 @@ class Sequences(SceneFolders):
 
         frame = Frame(
             join(sequence, shot.key),
-            _Once(partial(self.picture, shot, folder, lens)),
+            partial(self.picture, shot, folder, lens),
             depth if shot.depth else None,
             partial(self.read_normals, shot, folder) if shot.normals else None,
             lens and lens.camera,
@@ -157,7 +157,6 @@ class Sequences(SceneFolders):
 
     def index(self, folder: Folder, index: Index) -> None:
         checked = []
-        reach = self.sampling.reach if self.offers() & {"point_map", "camera_pose"} else 0
         for number, track in enumerate(self._readable(folder, index)):
             name, shots = track.name, self._screened(track, folder, index)
             if number in _CHECKED and any(shot.depth for shot in shots):
@@ -165,7 +164,7 @@ class Sequences(SceneFolders):
             shots, scale = shots[: index.room], None
             if not self.metric:
                 scale = normalising_scale(self.frame(name, shot, folder).pose for shot in shots)
-            windows.add(index, name, shots, reach, scale)
+            windows.add(index, name, shots, self._reach, scale)
             if index.full:
                 break
         agreement.check(checked)
@@ -198,23 +197,13 @@ class Sequences(SceneFolders):
         return list(kept.values())
 
     def read(self, entry: Entry, folder: Folder) -> Iterable[Scene]:
-        scene = windows.read(entry, partial(self.frame, folder=folder), self._depths)
-        yield msgspec.structs.replace(scene, metric=self.metric, sampling=self.sampling)
+        for scene in self._scenes.read(entry, partial(self.frame, folder=folder), self._reach):
+            yield msgspec.structs.replace(scene, metric=self.metric, sampling=self.sampling)
 
     @cached_property
-    def _depths(self) -> windows.Depths:
-        return windows.Depths()
+    def _scenes(self) -> windows.Scenes:
+        return windows.Scenes()
 
-
-class _Once:
-    """As `functools.cache`, which takes longer to set up than a header takes to read."""
-
-    __slots__ = ("_load", "_picture")
-
-    def __init__(self, load: Callable[[], Picture]) -> None:
-        self._load = load
-        self._picture: Picture | None = None
-
-    def __call__(self) -> Picture:
-        self._picture = self._picture or self._load()
-        return self._picture
+    @cached_property
+    def _reach(self) -> int:
+        return self.sampling.reach if self.offers() & {"point_map", "camera_pose"} else 0

@@ -1,8 +1,7 @@
-"""Cuts a sequence into windows, each an entry of the index, and makes a Scene of each."""
+"""Cuts a sequence into windows, each an entry of the index, and makes Scenes of them."""
 
-from collections.abc import Callable, Sequence, Set
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence, Set
+from typing import Any, Generic, TypeVar
 
 import msgspec
 import numpy as np
@@ -11,12 +10,19 @@ from msgspec.structs import replace
 from converters.index import Entry, Index
 from converters.reading.cameras import Lens
 from corpus.items.geometry import Floats, Frame, Scene
+from corpus.items.picture import Picture
+
+T = TypeVar("T")
 
 WINDOW = 128
-"""Frames in focus at once, unless view sets reach further than this."""
+"""Frames of an entry, unless view sets reach further than this."""
 STRETCH = 1024
 """Up to this many frames go to one worker, whose windows then share what they decode."""
-_KEPT_BYTES = 320 << 20
+SCENE = 32
+"""Frames that tasks are given at once."""
+_DEPTH_BYTES = 320 << 20
+_PICTURE_PIXELS = 128 << 20
+"""A picture's file, once it is loaded, takes about a byte for each."""
 
 
 class Shot(msgspec.Struct, array_like=True, gc=False):
@@ -79,46 +85,61 @@ def add(
         index.add(key, window, files, size=size, group=(name, start // STRETCH) if reach else None)
 
 
-class Depths:
-    """Decoded depth, kept for a window's other tasks and for the next window while it fits."""
+class _Kept(Generic[T]):
+    """What frames load, kept for their other tasks while it fits."""
 
-    def __init__(self) -> None:
-        self._window: Set[str] = frozenset()
-        self._kept: dict[str, Floats] = {}
-        self._room = _KEPT_BYTES
+    def __init__(self, most: int, size: Callable[[T], int]) -> None:
+        self._most, self._room, self._size = most, most, size
+        self._wanted: Set[str] = frozenset()
+        self._kept: dict[str, T] = {}
 
-    def get(self, window: Set[str], key: str, load: Callable[[], Floats]) -> Floats:
-        """`window` has the keys of the frames that are worth keeping."""
-        if window is not self._window:
-            self._window = window
-            self._kept = {name: kept for name, kept in self._kept.items() if name in window}
-            self._room = _KEPT_BYTES - sum(kept.nbytes for kept in self._kept.values())
+    def get(self, key: str, load: Callable[[], T], wanted: Set[str]) -> T:
+        """`wanted` has the keys of the frames that are still worth keeping."""
         if key in self._kept:
             return self._kept[key]
-        values = load()
-        if values.nbytes <= self._room:
-            self._room -= values.nbytes
-            self._kept[key] = values
-        return values
+        if wanted is not self._wanted:
+            self._wanted = wanted
+            for old in self._kept.keys() - wanted:
+                self._room += self._size(self._kept.pop(old))
+        value = load()
+        if key in wanted and self._size(value) <= self._room:
+            self._room -= self._size(value)
+            self._kept[key] = value
+        return value
 
 
-def read(entry: Entry, frame_of: Callable[[str, Shot], Frame], depths: Depths) -> Scene:
-    window, frames, keys = entry.record(_Window), [], set[str]()
-    for shot in window.shots:
-        frame = frame_of(window.sequence, unpacked(shot))
+class Scenes:
+    """Makes short scenes of windows, so that few frames' pixels and samples are held at once."""
+
+    def __init__(self) -> None:
+        self._depths = _Kept[Floats](_DEPTH_BYTES, lambda depth: depth.nbytes)
+        self._pictures = _Kept[Picture](_PICTURE_PIXELS, lambda one: one.width * one.height)
+        self._wanted: Set[str] = frozenset()
+
+    def read(
+        self, entry: Entry, frame_of: Callable[[str, Shot], Frame], reach: int
+    ) -> Iterator[Scene]:
+        window = entry.record(_Window)
+        frames = [self._keeping(frame_of(window.sequence, unpacked(s)), s) for s in window.shots]
+        focus = window.start - window.first
+        for first in range(focus, focus + entry.size, SCENE):
+            end = min(first + SCENE, focus + entry.size)
+            self._wanted = {frame.key for frame in frames[first : end + reach]}
+            yield Scene(
+                key=entry.key,
+                sequence=window.sequence or ".",
+                before=frames[max(first - reach, 0) : first],
+                frames=frames[first:end],
+                after=frames[end : end + reach],
+                start=window.first + first,
+                length=window.length,
+                pose_scale=window.pose_scale,
+            )
+
+    def _keeping(self, frame: Frame, shot: Shot) -> Frame:
+        key, picture, depth = frame.key, frame.picture, frame.depth
+        frame = replace(frame, picture=lambda: self._pictures.get(key, picture, self._wanted))
         # An .npy file is read again faster than memory is found to keep it.
-        if frame.depth and not (shot.depth or "").endswith(".npy"):
-            keys.add(frame.key)
-            frame = replace(frame, depth=partial(depths.get, keys, frame.key, frame.depth))
-        frames.append(frame)
-    focus = window.start - window.first
-    return Scene(
-        key=entry.key,
-        sequence=window.sequence or ".",
-        before=frames[:focus],
-        frames=frames[focus : focus + entry.size],
-        after=frames[focus + entry.size :],
-        start=window.start,
-        length=window.length,
-        pose_scale=window.pose_scale,
-    )
+        if depth and not (shot.depth or "").endswith(".npy"):
+            frame = replace(frame, depth=lambda: self._depths.get(key, depth, self._wanted))
+        return frame

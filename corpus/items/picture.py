@@ -47,6 +47,11 @@ class Picture:
     def size(self) -> tuple[int, int]:
         return self.width, self.height
 
+    @property
+    def held(self) -> int:
+        """Bytes in memory."""
+        return len(self._content or b"")
+
     def content(self) -> bytes:
         if self._content is None:
             self._content = self._load()

@@ -29,9 +29,8 @@ class Referring(LocatedTask):
         return [region.mask for region in item.referred(self.kind) if not region.point]
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        known: dict[
-            tuple[int, ...], dict[str, list[str]]
-        ] = {}  # Sentences often share their regions.
+        # Several sentences often share their regions.
+        known: dict[tuple[int, ...], dict[str, list[str]]] = {}
         for expression in item.expressions:
             if expression.kind != self.kind:
                 continue

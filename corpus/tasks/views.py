@@ -17,7 +17,7 @@ from corpus.tasks.base import Context, Draft, Task
 ViewT = TypeVar("ViewT")
 
 _KEPT_BYTES = 640 << 20
-"""Of prepared views. It holds 800 point maps, the widest reach in the catalogue."""
+"""Of prepared views. It holds 800 point maps of linked images: the catalogue's widest reach."""
 
 
 def _stretches(scene: Scene) -> Iterator[tuple[int, range]]:
@@ -32,46 +32,45 @@ def _stretches(scene: Scene) -> Iterator[tuple[int, range]]:
 
 
 class _Prepared(Generic[ViewT]):
-    """A window's views by position. Each is made once, also if the window before needed it."""
+    """A scene's views by position. Each is made once, also if the scene before needed it."""
 
     def __init__(self, task: "ViewSetTask[ViewT]", scene: Scene, context: Context) -> None:
         self._task, self._scene, self._context = task, scene, context
         everything = (*scene.before, *scene.frames, *scene.after)
         self.frames = dict(enumerate(everything, scene.start - len(scene.before)))
-        self._kept: dict[int, tuple[Picture, ViewT] | Drop] = {
+        self._kept: dict[int, tuple[tuple[Picture, ViewT] | Drop, int]] = {
             position: context.carried[frame.key]
             for position, frame in self.frames.items()
             if frame.key in context.carried
         }
+        """Each with its size in bytes."""
         context.carried.clear()
-        self._bytes = sum(map(self._size, self._kept.values()))
+        self._bytes = sum([size for _, size in self._kept.values()])
 
     def __call__(self, position: int) -> tuple[Picture, ViewT] | Drop:
-        found = self._kept.get(position)
-        if found is None:
-            found = self._kept[position] = self._make(self.frames[position])
-            self._bytes += self._size(found)
-            while self._bytes > _KEPT_BYTES:
-                self.forget(min(self._kept))
+        if position in self._kept:
+            return self._kept[position][0]
+        found, size = self._kept[position] = self._make(self.frames[position])
+        self._bytes += size
+        while self._bytes > _KEPT_BYTES:
+            self.forget(min(self._kept))
         return found
 
     def forget(self, position: int) -> None:
         if position in self._kept:
-            self._bytes -= self._size(self._kept.pop(position))
+            self._bytes -= self._kept.pop(position)[1]
 
-    def by_key(self) -> dict[str, tuple[Picture, ViewT] | Drop]:
-        return {self.frames[position].key: found for position, found in self._kept.items()}
+    def hand_on(self) -> None:
+        self._context.carried.update({self.frames[at].key: it for at, it in self._kept.items()})
 
-    def _make(self, frame: Frame) -> tuple[Picture, ViewT] | Drop:
+    def _make(self, frame: Frame) -> tuple[tuple[Picture, ViewT] | Drop, int]:
         try:
             picture = frame.picture()
             view = self._task.view(frame, picture, self._scene)
-            return self._context.require(picture), view
+            self._context.require(picture)
         except Drop as drop:
-            return drop.with_traceback(None)
-
-    def _size(self, found: tuple[Picture, ViewT] | Drop) -> int:
-        return 0 if isinstance(found, Drop) else self._task.size(found[1])
+            return drop.with_traceback(None), 0
+        return (picture, view), picture.held + self._task.size(view)
 
 
 class ViewSetTask(Task[Scene], Generic[ViewT]):
@@ -143,7 +142,7 @@ class ViewSetTask(Task[Scene], Generic[ViewT]):
             else:
                 context.keep()
         if item.after:
-            context.carried.update(prepared.by_key())
+            prepared.hand_on()
 
 
 def check_view_count(row: Row, answered: int) -> None:

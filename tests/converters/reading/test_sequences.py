@@ -1,5 +1,6 @@
 """What every sequence format inherits, tried through the plainest one."""
 
+import gc
 import io
 from collections import Counter
 
@@ -10,6 +11,7 @@ import pytest
 from PIL import Image
 
 from converters import index
+from converters.conversion import Conversion
 from converters.job import Job
 from converters.reading import sequences, windows
 from converters.reading.arrays import read_array, read_depth, read_numbers
@@ -18,6 +20,8 @@ from converters.reading.cameras import opencv_pose
 from converters.reading.folder import Folder
 from corpus.errors import InputError, Unreadable
 from corpus.items.geometry import Intrinsics
+from corpus.items.picture import Picture
+from corpus.store.manifest import Settings
 from tests.fixtures.geometry import RGBD, rgbd, write_hdf5
 from tests.kit import read, run_jobs, write, write_image
 from tests.scenes import CAMERA, frames_of, rays, views, write_depth, write_rows
@@ -46,6 +50,10 @@ def test_windows_change_nothing(metric, tmp_path, monkeypatch):
     assert (len(whole.items), len(cut.items)) == (1, 3)
     assert (cut.rows, cut.tallies) == (whole.rows, whole.tallies)
     assert cut.tallies["point_map"].items_unreadable == 1
+    monkeypatch.setattr(windows, "SCENE", 3)
+    short = build(tmp_path, **options)
+    assert [scene.count for scene in short.items] == [3, 3, 3, 1, 3, 3, 3, 1, 2]
+    assert (short.rows, short.tallies) == (whole.rows, whole.tallies)
 
 
 def test_a_limit_still_gives_view_sets(data):
@@ -73,6 +81,7 @@ def reads(monkeypatch):
 def test_depth_is_decoded_once_for_all_tasks(window, tmp_path, reads, monkeypatch):
     rgbd(tmp_path, count=35)
     monkeypatch.setattr(windows, "WINDOW", window)
+    monkeypatch.setattr(windows, "SCENE", 4)
     monkeypatch.setattr(index, "UNIT_COST", 4)
     build(tmp_path, sampling={"spread": 1})
     assert list(reads.values()) == [1] * 35
@@ -81,7 +90,7 @@ def test_depth_is_decoded_once_for_all_tasks(window, tmp_path, reads, monkeypatc
 def test_a_point_maps_view_is_made_once_though_windows_share_it(tmp_path, reads, monkeypatch):
     rgbd(tmp_path, count=35)
     monkeypatch.setattr(windows, "WINDOW", 1)
-    monkeypatch.setattr(windows, "_KEPT_BYTES", 0)
+    monkeypatch.setattr(windows, "_DEPTH_BYTES", 0)
     result = build(tmp_path, sampling={"spread": 1}, tasks=["point_map"])
     assert len(result.items) == 4
     assert list(reads.values()) == [1] * 35
@@ -90,7 +99,7 @@ def test_a_point_maps_view_is_made_once_though_windows_share_it(tmp_path, reads,
 def test_without_room_for_views_the_rows_are_the_same(tmp_path, reads, monkeypatch):
     rgbd(tmp_path, count=35)
     monkeypatch.setattr(windows, "WINDOW", 1)
-    monkeypatch.setattr(windows, "_KEPT_BYTES", 0)
+    monkeypatch.setattr(windows, "_DEPTH_BYTES", 0)
     roomy = build(tmp_path, sampling={"spread": 1}, tasks=["point_map"])
     monkeypatch.setattr("corpus.tasks.views._KEPT_BYTES", 0)
     assert build(tmp_path, sampling={"spread": 1}, tasks=["point_map"]).rows == roomy.rows
@@ -251,3 +260,18 @@ def test_tables_as_people_save_them(tmp_path):
         write(tmp_path / "a.txt", text)
         with pytest.raises(Unreadable, match=rf"a\.txt: {message}"):
             read_numbers(folder, "a.txt")
+
+
+def test_a_window_holds_only_the_pictures_that_tasks_still_need(tmp_path, monkeypatch):
+    rgbd(tmp_path, count=60)
+    monkeypatch.setattr(windows, "SCENE", 4)
+    options = {key: value for key, value in RGBD.items() if key not in ("format", "tasks")}
+    options |= {"sampling": {"spread": 1}, "distortion": [0.01, 0, 0, 0]}
+    job, folder = Job("test", "", "train", "rgbd", options, "", ("depth",)), Folder(str(tmp_path))
+    (unit,) = job.index(folder).units()
+    held = [
+        sum(type(one) is Picture and one.held > 0 for one in gc.get_objects())
+        for _ in Conversion(job, Settings()).samples(folder, unit.payload)
+    ]
+    assert len(held) == 15
+    assert max(held) - held[0] <= 4
