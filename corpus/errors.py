@@ -1,5 +1,11 @@
 """What can go wrong, from one item to a whole command."""
 
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+U = TypeVar("U")
+
 
 class SnvcError(Exception):
     """A failure that the user can mend. The message says where it lies and how to cure it."""
@@ -52,3 +58,16 @@ class Violation(ValueError):
 
     def __str__(self) -> str:
         return f"{self.rule}: {self.message}"
+
+
+def each_or_drop(find: Callable[[T], U], parts: Sequence[T]) -> list[U | Drop]:
+    """What is found for each part of one item, or its Drop. A broken file is read only once."""
+    found: list[U | Drop] = []
+    for part in parts:
+        try:
+            found.append(find(part))
+        except Unreadable as broken:
+            return [broken] * len(parts)
+        except Drop as drop:
+            found.append(drop.with_traceback(None))
+    return found

@@ -1,16 +1,29 @@
 """The one point that stands for a mask."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 
 import cv2
 import numpy as np
 
+from corpus.errors import Drop, each_or_drop
 from corpus.images import Size
 from corpus.items.image import Point
 from corpus.masks.kinds import Mask
 
 _STEPS = 1000
 """Coordinates are stored as thousandths of the image, from 0 to 0.999."""
+
+
+def inner_points(
+    masks: Sequence[Sequence[Mask]], sizes: Sequence[Size]
+) -> list[list[Point | Drop]]:
+    """A point on each mask of some images of these `sizes`, or why it has none."""
+    return [
+        each_or_drop(partial(inner_point, size=size), own)
+        for own, size in zip(masks, sizes, strict=True)
+    ]
 
 
 def inner_point(mask: Mask, size: Size) -> Point:

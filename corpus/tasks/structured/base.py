@@ -1,12 +1,15 @@
 """What the tasks that answer with coordinates in text have in common."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
+from itertools import chain
 from operator import attrgetter
 from typing import Any, ClassVar
 
 from corpus.codec import markup
 from corpus.decoded import Decoded
-from corpus.errors import Drop, Unreadable, Violation
+from corpus.errors import Drop, Violation, each_or_drop
+from corpus.images import Size
 from corpus.items.image import Box, ImageItem, Point, Region
 from corpus.sample import Row
 from corpus.tasks.base import Draft, Task, input_size
@@ -33,22 +36,27 @@ def box_of(region: Region, width: int, height: int) -> Box:
     return inside(region.mask.bounds(), width, height)
 
 
-def point_of(region: Region, width: int, height: int) -> Point:
-    """A point on a region. A box's centre can miss its object, so a box alone gives no point."""
-    if region.point:
-        return region.point
-    if region.mask is None:
-        raise Drop("no_point_or_mask")
-    from corpus.codec.centre import inner_point  # Box builds do without OpenCV.
+def _boxes(regions: Sequence[Sequence[Region]], sizes: Sequence[Size]) -> list[list[Box | Drop]]:
+    return [
+        each_or_drop(partial(box_of, width=width, height=height), own)
+        for own, (width, height) in zip(regions, sizes, strict=True)
+    ]
 
-    return inner_point(region.mask, (width, height))
+
+def _points(regions: Sequence[Sequence[Region]], sizes: Sequence[Size]) -> list[list[Point | Drop]]:
+    """A point on each region. A box's centre can miss its object, so a box alone gives no point."""
+    from corpus.codec.centre import inner_points
+
+    masks = [[one.mask for one in own if one.mask and not one.point] for own in regions]
+    found, none = chain.from_iterable(inner_points(masks, sizes)), Drop("no_point_or_mask")
+    return [[one.point or (next(found) if one.mask else none) for one in own] for own in regions]
 
 
 _SHAPES: dict[markup.Tag, tuple[Callable[..., Any], ...]] = {
-    "bbox": (attrgetter("box"), box_of, markup.encode_boxes),
-    "point": (attrgetter("point"), point_of, markup.encode_points),
+    "bbox": (attrgetter("box"), _boxes, markup.encode_boxes),
+    "point": (attrgetter("point"), _points, markup.encode_points),
 }
-"""For each tag: a region's own shape, how to find it otherwise, and its encoder."""
+"""For each tag: a region's own shape, how to find them otherwise, and its encoder."""
 
 
 def encode_regions(
@@ -58,9 +66,9 @@ def encode_regions(
     given, find, encode = _SHAPES[tag]
     sizes = [item.picture.size for item in items]
     shapes, with_drops = [list(map(given, own)) for own in regions], {}
-    for number, own in enumerate(shapes):
-        if not all(own):
-            found = _found(find, regions[number], *sizes[number])
+    if lacking := [number for number, own in enumerate(shapes) if not all(own)]:
+        each = find([regions[one] for one in lacking], [sizes[one] for one in lacking])
+        for number, found in zip(lacking, each, strict=True):
             shapes[number] = [one for one in found if not isinstance(one, Drop)]
             if len(shapes[number]) < len(found):
                 with_drops[number] = found
@@ -69,21 +77,6 @@ def encode_regions(
         tags = iter(encoded[number])
         encoded[number] = [one if isinstance(one, Drop) else next(tags) for one in found]
     return encoded
-
-
-def _found(
-    find: Callable[..., Any], regions: Sequence[Region], width: int, height: int
-) -> list[Any]:
-    """Each region's shape, or a Drop. A broken file is not read again for each of its regions."""
-    found = []
-    for region in regions:
-        try:
-            found.append(find(region, width, height))
-        except Unreadable as broken:
-            return [broken] * len(regions)
-        except Drop as drop:
-            found.append(drop.with_traceback(None))
-    return found
 
 
 def why_not_asked(region: Region, item: ImageItem) -> str | None:

@@ -13,6 +13,7 @@ _RAW_NUMBER = re.compile(r"-?\d+\.\d{7,}(?:e[-+]?\d+)?|-?\d\.\d+e-\d+")
 
 class Gui(Referring):
     name = "gui"
+    version = 4
     kind = "gui"
     tags = StructuredTask.tags
     variants = StructuredTask.variants

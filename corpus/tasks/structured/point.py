@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from corpus.items.image import ImageItem
-from corpus.masks.kinds import Mask
 from corpus.sample import Sample
 from corpus.tasks.base import Context
 from corpus.tasks.structured.base import why_not_asked
@@ -13,9 +12,6 @@ from corpus.tasks.structured.find_all import FindAll
 class Point(FindAll):
     name = "point"
     tags = {"": "point"}
-
-    def masks(self, item: ImageItem) -> Iterable[Mask | None]:
-        return [region.mask for region in item.regions if not region.point]
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
         samples = super().samples(item, context)

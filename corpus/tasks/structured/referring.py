@@ -6,7 +6,6 @@ from typing import ClassVar
 from corpus.codec import markup
 from corpus.errors import Drop, Unreadable
 from corpus.items.image import ExpressionKind, ImageItem, Region
-from corpus.masks.kinds import Mask
 from corpus.sample import Sample
 from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.expressions import unambiguous
@@ -21,16 +20,13 @@ class Referring(StructuredTask):
     """One sample per expression, in each variant that all of its regions have a shape for."""
 
     name = "referring"
-    version = 4
+    version = 5
     kind: ClassVar[ExpressionKind] = "referring"
     tags: ClassVar[Mapping[str, markup.Tag]] = {"box": "bbox", "point": "point"}
     variants: ClassVar[Collection[str]] = tuple(tags)
 
     def annotations(self, item: ImageItem) -> int:
         return sum(expression.kind == self.kind for expression in item.expressions)
-
-    def masks(self, item: ImageItem) -> Iterable[Mask | None]:
-        return [region.mask for region in item.referred(self.kind) if not region.point]
 
     def phrase(self, text: str) -> str:
         """An expression's text as rows give it. Raises Drop if it is unfit."""
