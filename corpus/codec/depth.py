@@ -1,5 +1,7 @@
 """Depth as an 8-bit picture of inverse depth: the nearest pixel is 255, the farthest 0."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,9 +13,7 @@ Range = tuple[float, float]
 
 METRES: Range = (0.1, 80.0)
 """The least and greatest valid depth of a metric scene."""
-_FLAT = 1e-8
-_BAND = 96
-"""Rows scaled at a time: a band of them stays in the processor's cache."""
+_FLAT, _EPSILON = 1e-8, 2.0**-23
 
 
 def limits(metric: bool) -> Range:
@@ -23,7 +23,15 @@ def limits(metric: bool) -> Range:
 
 def extent_of(depth: Floats) -> Range:
     """The least and greatest depth; NaN if any pixel is."""
-    return float(depth.min()), float(depth.max())
+    import cv2  # Text tasks import this module, and do without OpenCV.
+
+    # OpenCV finds both in one pass, but overlooks NaN. Read as integers, floats without a sign keep
+    # their order, and NaN comes last.
+    least, most = cv2.minMaxLoc(np.asarray(depth, np.float32).view(np.int32))[:2]
+    if least < 0:
+        return float(depth.min()), float(depth.max())
+    near, far = np.array([least, most], np.int32).view(np.float32).tolist()
+    return (far if math.isnan(far) else near), far
 
 
 def within(extent: Range, bounds: Range) -> bool:
@@ -44,17 +52,21 @@ def encode(
     """
     if valid is not None:
         depth = np.where(valid, depth, depth.max(initial=0, where=valid))
-    near, far = np.array(extent or extent_of(depth), np.float32)
+    near, far = extent or extent_of(depth)
+    return png.encode(_levels(depth, near, far)), (near, far)
+
+
+def _levels(depth: Floats, near: float, far: float) -> NDArray[np.uint8]:
+    import cv2
+
     spread = 1 / near - 1 / far
+    if spread < _FLAT:
+        return np.zeros(depth.shape, np.uint8)
     # Rounding error must not take the nearest pixel to 254.
-    gain = 255.001 / spread if spread >= _FLAT else 0
-    grey = np.empty(depth.shape, np.uint8)
-    for top in range(0, len(depth), _BAND):
-        inverse = np.divide(1, depth[top : top + _BAND])
-        inverse -= 1 / far
-        inverse *= gain
-        grey[top : top + _BAND] = inverse
-    return png.encode(grey), (float(near), float(far))
+    gain = np.float32((255.001 + 255 / spread / near * _EPSILON) / spread)
+    # OpenCV rounds, so just under half a level is taken off to truncate.
+    offset = -float(gain / np.float32(far)) - 0.499
+    return np.asarray(cv2.convertScaleAbs(gain / depth, beta=offset), np.uint8)
 
 
 def decode(content: bytes, extent: Range | None = None, size: Size | None = None) -> Floats:

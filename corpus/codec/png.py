@@ -20,12 +20,15 @@ _UP_FILTER = 2
 _LEAD = 8
 
 
-def _chunk(kind: bytes, body: bytes) -> bytes:
-    checksum = isal_zlib.crc32(body, isal_zlib.crc32(kind))
-    return b"".join((struct.pack(">I", len(body)), kind, body, struct.pack(">I", checksum)))
+def _chunk(kind: bytes, *body: bytes) -> tuple[bytes, ...]:
+    """A chunk in pieces, so that a large body is copied only once, into the file."""
+    checksum = isal_zlib.crc32(kind)
+    for piece in body:
+        checksum = isal_zlib.crc32(piece, checksum)
+    return sum(map(len, body)).to_bytes(4), kind, *body, checksum.to_bytes(4)
 
 
-_END = _chunk(b"IEND", b"")
+_END = b"".join(_chunk(b"IEND"))
 
 
 def _file(rows: NDArray[np.uint8], width: int, bits: int, mode: int, extra: bytes = b"") -> bytes:
@@ -39,20 +42,20 @@ def _file(rows: NDArray[np.uint8], width: int, bits: int, mode: int, extra: byte
 def _filtered(lines: NDArray[np.uint8], width: int, bits: int, mode: int, extra: bytes) -> bytes:
     """A PNG file, from `lines` that hold a spare byte and then a row minus the one above."""
     lines[:, 0] = _UP_FILTER
-    return _assembled((width, len(lines)), bits, mode, extra, _deflate(lines))
+    return _assembled((width, len(lines)), bits, mode, extra, *_deflate(lines))
 
 
-def _assembled(size: Size, bits: int, mode: int, extra: bytes, stream: bytes) -> bytes:
+def _assembled(size: Size, bits: int, mode: int, extra: bytes, *stream: bytes) -> bytes:
     header = _chunk(b"IHDR", struct.pack(">IIBBBBB", *size, bits, mode, 0, 0, 0))
-    return b"".join((PNG, header, extra, _chunk(b"IDAT", stream), _END))
+    return b"".join((PNG, *header, extra, *_chunk(b"IDAT", *stream), _END))
 
 
-def _deflate(lines: NDArray[np.uint8]) -> bytes:
+def _deflate(lines: NDArray[np.uint8]) -> tuple[bytes, ...]:
     # If ISA-L's main loop begins a stream, it hashes a memory address, and some runs give other
     # bytes. Flushing the first 4 to 16 bytes makes another routine begin it.
     content, stream = lines.data.cast("B"), isal_zlib.compressobj(1)
     first = stream.compress(content[:_LEAD]) + stream.flush(isal_zlib.Z_SYNC_FLUSH)
-    return b"".join((first, stream.compress(content[_LEAD:]), stream.flush()))
+    return first, stream.compress(content[_LEAD:]), stream.flush()
 
 
 def encode(pixels: NDArray[np.uint8]) -> bytes:
@@ -110,7 +113,7 @@ def encode_layers(layers: Layers, width: int, height: int, colours: Sequence[Col
 
 
 def _palette(colours: Sequence[Colour]) -> bytes:
-    return _chunk(b"PLTE", bytes(channel for colour in colours for channel in colour))
+    return b"".join(_chunk(b"PLTE", bytes(channel for colour in colours for channel in colour)))
 
 
 def decode(content: bytes, mode: str = "RGB", size: Size | None = None) -> NDArray[np.uint8]:

@@ -15,7 +15,7 @@ _STEP = 0.002
 """The share of the depth beyond which a lone change is an edge, not a slope."""
 _ALONG = np.array([1, 2, 2, 1]) / 6
 _ACROSS = np.array([1, 2, 2, 2, 1]) / 8
-_BAND_PIXELS, _MARGIN = 1 << 18, 4
+_BAND_PIXELS, _MARGIN = 1 << 19, 4
 """Pixels worked on at a time, to stay in the processor's cache, and the rows that bands share."""
 
 
@@ -105,8 +105,11 @@ def _band(
     x = _smooth(_slope(inverse, spare, 1, in_row.gap_scale), _ALONG * -in_row.focal, _ACROSS)
     y = _smooth(_slope(inverse, spare, 0, in_column.gap_scale), _ACROSS, _ALONG * -in_column.focal)
     x, y, inverse, spare = x[kept], y[kept], inverse[kept], spare[kept]
-    z = x * -in_row.rays
-    z -= np.multiply(y, in_column.rays[kept], out=spare)
+    with np.errstate():
+        # With room for several rows, NumPy would copy the rays for each. This block restores it.
+        np.setbufsize(16)
+        z = x * -in_row.rays
+        z -= np.multiply(y, in_column.rays[kept], out=spare)
     z -= inverse
     cv2.magnitude(cv2.magnitude(x, y, spare), z, spare)
     if holes:
@@ -125,11 +128,13 @@ def _slope(inverse: Floats, edge: Floats, axis: int, gap_scale: Floats | None) -
     if gap_scale is not None:
         slopes.reshape(-1)[-step:] = 0
         slopes *= gap_scale
-    bends, limits = steps[step:-step] - steps[: -2 * step], edge.reshape(-1)
-    at = np.flatnonzero(np.abs(bends, out=bends) > limits[step : -2 * step]) + step
-    before, middle, after = steps[at - step], steps[at], steps[at + step]
-    median = np.maximum(np.minimum(before, after), np.minimum(np.maximum(before, after), middle))
-    steps[at] = np.where(np.abs(middle - median) > limits[at], median, middle)
+    bends = cv2.absdiff(steps[None, step:], steps[None, :-step])[0]
+    sharp = bends > edge.reshape(-1)[step:-step]
+    at = np.flatnonzero(sharp[:-step] & sharp[step:])
+    # A change that is far from both its neighbours becomes the median of the three.
+    before, middle, after = (steps[start:].take(at) for start in (0, step, 2 * step))
+    lower, upper = np.minimum(before, after), np.maximum(before, after)
+    steps[step:][at] = np.maximum(lower, np.minimum(upper, middle))
     lines = slopes.swapaxes(0, axis)
     lines[0], lines[-2:] = lines[1], lines[-3]
     return slopes

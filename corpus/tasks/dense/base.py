@@ -88,7 +88,7 @@ def resized(values: Map, size: Size) -> Map:
     """A map at another size, by nearest pixels: no value is made up across an edge or a hole."""
     if values.shape[1::-1] == size:
         return values
-    import cv2  # Most depth builds do without OpenCV.
+    import cv2  # Reading a corpus does without OpenCV.
 
     return cast(Map, cv2.resize(values, size, interpolation=cv2.INTER_NEAREST_EXACT))
 

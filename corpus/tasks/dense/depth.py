@@ -19,7 +19,7 @@ from corpus.tasks.dense import base as dense
 
 class Depth(dense.DenseTask):
     name = "depth"
-    version = 3
+    version = 4
 
     def target(
         self, frame: Frame, size: Size, scaled: Size, window: FrameWindow, training: bool

@@ -21,7 +21,7 @@ class Normal(dense.DenseTask):
     """The `normal` task, from the source's normals or, where it has none, from depth."""
 
     name = "normal"
-    version = 4
+    version = 5
 
     def target(
         self, frame: Frame, size: Size, scaled: Size, window: FrameWindow, training: bool

@@ -53,6 +53,24 @@ def test_depth_is_within_a_level_of_double_precision(seed):
     assert (grey.min(), grey.max()) == (0, 255)
 
 
+def test_depth_spans_every_level_however_shallow_the_scene():
+    random = np.random.default_rng(0)
+    for _ in range(500):
+        near = 10 ** random.uniform(-3, 2)
+        values = np.array([[near, near * (1 + 10 ** random.uniform(-5, 3))]], np.float32)
+        assert png.decode(depth.encode(values)[0], "L").tolist() == [[255, 0]]
+
+
+@pytest.mark.parametrize("odd", [1, 0, -0.0, -3, 1e-42, np.inf, -np.inf, np.nan, -np.nan])
+@pytest.mark.parametrize("kind", ["f2", "f4", ">f4", "f8"])
+def test_the_extent_of_depth_overlooks_no_value(odd, kind):
+    values = np.full((40, 70), 2, kind)
+    values[0, 0], values[17, 33] = 5, odd
+    for some in (values, values.T, values[:, ::3], values.ravel()):
+        expected = some.astype("f4").min(), some.astype("f4").max()
+        np.testing.assert_equal(depth.extent_of(some), tuple(map(float, expected)))
+
+
 def test_normal_colours():
     wall, floor, right_wall, unknown = (0, 0, -1), (0, -1, 0), (-1, 0, 0), (0, 0, 0)
     vectors = np.array([[wall, floor, right_wall, unknown, (1, 0, 0)]], np.float32)
