@@ -15,7 +15,8 @@ class Case(NamedTuple):
     large: int
     """How many images, frames or rooms of each size: enough for a second or two."""
     skips: tuple[str, ...] = ()
-    """What the floor does not parse, because the task does not need it: suffixes and JSON keys."""
+    """What the floor does not parse, because the task does not need it: a JSON key, or the
+    "unshown depth" of frames that are in no row."""
 
     @property
     def source(self) -> str:
@@ -44,7 +45,7 @@ CASES = (
     Case("depth", scenes.tartanair, 300, 24),
     Case("normal", scenes.tartanair, 48, 6),
     Case("point_map", scenes.tartanair, 90, 60),
-    Case("camera_pose", scenes.tartanair, 2000, 2000, (".npy",)),
+    Case("camera_pose", scenes.tartanair, 2000, 2000, ("unshown depth",)),
     Case("spatial_qa", scenes.sceneverse, 3, 1),
     Case("navigation", scenes.sceneverse, 6, 2),
 )

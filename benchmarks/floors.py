@@ -84,9 +84,13 @@ def _scanlines(content: bytes) -> bytes:
 
 
 def build(source: Path, shards: Sequence[Path], skips: Sequence[str]) -> Work:
-    paths = [path for path in source.rglob("*.*") if path.suffix not in (".yaml", *skips)]
-    files = [(str(path), _parser(path, skips)) for path in paths]
     tables = [pq.read_table(shard, partitioning=None) for shard in shards]
+    paths = [path for path in source.rglob("*.*") if path.suffix != ".yaml"]
+    if "unshown depth" in skips:
+        rows = (images for table in tables for images in table["images"].to_pylist())
+        shown = {f"{Path(image['path']).stem}_depth" for images in rows for image in images}
+        paths = [path for path in paths if path.suffix != ".npy" or path.stem in shown]
+    files = [(str(path), _parser(path, skips)) for path in paths]
     pngs = [content for table in tables for content in _made_pngs(table)]
     distinct = {content: _scanlines(content) for content in set(pngs)}
     texts = ["id", "meta", "conversations.list.element.value", "images.list.element.path"]
