@@ -44,15 +44,18 @@ class View(NamedTuple):
         pose, depth = frame.rigid_pose(), frame.depth()
         return cls(depth, frame.intrinsics.resized(*depth.shape[::-1]), pose)
 
-    def points(self, rows: Indices, columns: Indices) -> Numbers:
-        """The 3 x N points that these pixels see, in the camera's axes; NaN without depth."""
+    def rays(self, rows: Indices, columns: Indices) -> Numbers:
+        """The 3 x N points at z = 1 that these pixels look towards, in the camera's axes."""
         fx, fy, cx, cy, _, _ = self.camera
-        rays = np.array([(columns - cx) / fx, (rows - cy) / fy, np.ones(len(rows))])
-        depth = self.depth[rows, columns]
-        depth = np.where(np.isfinite(depth) & (depth > 0), depth, np.nan)
-        return np.asarray(
-            rays * (depth / np.linalg.norm(rays, axis=0) if self.along_ray else depth)
-        )
+        return np.array([(columns - cx) / fx, (rows - cy) / fy, np.ones(len(rows))])
+
+    def z(self, rows: Indices, columns: Indices) -> Numbers:
+        """The z of what these pixels see; NaN without depth."""
+        depth: Numbers = self.depth.take(rows * self.depth.shape[1] + columns).astype(float)
+        depth[~((depth > 0) & (depth < np.inf))] = np.nan
+        if self.along_ray:
+            depth /= np.linalg.norm(self.rays(rows, columns), axis=0)
+        return depth
 
 
 def reproject(first: View, second: View, motions: Numbers, grid: int) -> tuple[Numbers, Numbers]:
@@ -62,16 +65,18 @@ def reproject(first: View, second: View, motions: Numbers, grid: int) -> tuple[N
     """
     height, width = first.depth.shape
     steps = (np.arange(grid) + 0.5) / grid
-    rows, columns = np.meshgrid((steps * height).astype(int), (steps * width).astype(int))
-    points = first.points(rows.ravel(), columns.ravel())
-    points = points[:, np.isfinite(points[2])]
-    x, y, z = (motions[:, :3, :3] @ points + motions[:, :3, 3:]).swapaxes(0, 1)
+    rows = np.tile((steps * height).astype(int), grid)
+    columns = np.repeat((steps * width).astype(int), grid)
+    points = first.rays(rows, columns) * first.z(rows, columns)
+    points = np.vstack([points, np.ones(len(rows))])[:, np.isfinite(points[2])]
     fx, fy, cx, cy, width, height = second.camera
+    projections = np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]]) @ motions[:, :3]
+    u, v, z = projections.swapaxes(0, 1) @ points
     with np.errstate(all="ignore"):
-        u, v = np.rint(x / z * fx + cx), np.rint(y / z * fy + cy)
-    inside = (z > 0) & (u >= 0) & (u < width) & (v >= 0) & (v < height)
+        u, v = np.rint(u / z), np.rint(v / z)
+    inside = np.flatnonzero((z > 0) & (u >= 0) & (u < width) & (v >= 0) & (v < height))
     seen = np.full(z.shape, np.nan)
-    seen[inside] = second.points(v[inside].astype(int), u[inside].astype(int))[2]
+    seen.ravel()[inside] = second.z(v.take(inside).astype(int), u.take(inside).astype(int))
     return z, seen
 
 
@@ -144,9 +149,12 @@ def _scale_verdicts(first: View, second: View) -> list[str | None]:
     motion = np.linalg.inv(second.pose) @ first.pose
     z, seen = reproject(first, second, _rescaled(motion, 1 / _SLIGHT), _GRID)
     errors = np.abs(z / seen - 1)
-    if np.isfinite(errors).sum(axis=1).min() <= max(_GRID, _OVERLAP * z.shape[1]):
+    landed = np.isfinite(errors).sum(axis=1)
+    if landed.min() <= max(_GRID, _OVERLAP * z.shape[1]):
         return []
-    medians = np.nanmedian(errors, axis=1)
+    errors.sort(axis=1)  # NaN goes last. np.nanmedian takes ten times as long.
+    middles = np.column_stack([landed - 1, landed]) // 2
+    medians = np.take_along_axis(errors, middles, axis=1).mean(axis=1)
     least, factor = medians.min(), _SLIGHT[medians.argmin()]
     fitting = _SLIGHT[medians < max(_NOISE, 3 * least)]
     if least > _NOISE / 2 or np.ptp(fitting) > 0.15:
