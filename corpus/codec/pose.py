@@ -30,12 +30,9 @@ def _entry(number: str, gap: str) -> str:
     return gap.join(parts)
 
 
+_WRITTEN = f"<frame>{_entry('<%d>', '')}</frame>"
 _STRICT = re.compile(f"<frame>{_entry('<(0|-?[1-9][0-9]{0,8})>', '')}</frame>\n?")
 _LENIENT = re.compile(_entry(r"<([-+]?[0-9]{1,9})>", r"\s*"))
-
-
-def _tokens(vector: Sequence[float]) -> str:
-    return "".join(f"<{round(value * 1000)}>" for value in vector)
 
 
 def encode(poses: Sequence[Pose]) -> str:
@@ -44,11 +41,9 @@ def encode(poses: Sequence[Pose]) -> str:
     for pose in poses:
         offset = pose[:3, 3].tolist()
         distance = math.hypot(*offset)
-        entries.append(
-            f"<frame><quat>{_tokens(quaternion_of(pose))}</quat>"
-            f"<offset>{_tokens([value / distance for value in offset])}</offset>"
-            f"<scale><{min(round(distance * 100), 1000)}></scale></frame>"
-        )
+        units = *quaternion_of(pose), *[value / distance for value in offset]
+        numbers = *[round(value * 1000) for value in units], min(round(distance * 100), 1000)
+        entries.append(_WRITTEN % numbers)
     return "".join(entries)
 
 

@@ -19,11 +19,11 @@ class Shelf(Generic[T]):
 
     def advance(self, sequence: str, first: int) -> None:
         """Forget other sequences, and the frames before the position `first`."""
-        if sequence != self._sequence or first != self._first:
-            same = sequence == self._sequence
-            for position in [at for at in self._kept if at < first or not same]:
+        passed = range(self._first, first) if sequence == self._sequence else list(self._kept)
+        for position in passed:
+            if position in self._kept:
                 self._room += self._kept.pop(position)[1]
-            self._sequence, self._first = sequence, first
+        self._sequence, self._first = sequence, first
 
     def get(
         self, sequence: str, position: int, make: Callable[[], T], size: Callable[[T], int]

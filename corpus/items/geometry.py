@@ -60,7 +60,8 @@ def quaternion_of(pose: Pose) -> list[float]:
         (c + g, f + h, 1 - a - e + i, d - b),
         (h - f, c - g, d - b, 1 + a + e + i),
     )
-    best = products[max(range(4), key=lambda row: products[row][row])]
+    diagonal = [products[0][0], products[1][1], products[2][2], products[3][3]]
+    best = products[diagonal.index(max(diagonal))]
     length = math.hypot(*best)
     return [value / length for value in best]
 

@@ -38,6 +38,14 @@ def _stretches(window: FrameWindow) -> Iterator[tuple[int, range]]:
         yield number, stretch
 
 
+def _around(position: int, reach: int) -> range:
+    return range(position - reach, position + reach + 1)
+
+
+def _common(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
+
+
 class ViewSetTask(Task[FrameWindow], Generic[ViewT]):
     """A task on sets of views. Each frame counts as one item, kept if a set can draw on it."""
 
@@ -69,6 +77,8 @@ class ViewSetTask(Task[FrameWindow], Generic[ViewT]):
     def samples(self, item: FrameWindow, context: Context) -> Iterable[Sample]:
         everything = (*item.before, *item.frames, *item.after)
         frames = dict(enumerate(everything, item.start - len(item.before)))
+        at_hand = range(item.start - len(item.before), item.start + item.count + len(item.after))
+        reach = item.sampling.reach
         shelf: Shelf[tuple[Picture, ViewT] | Drop] = item.cache.shelf(self.name, _KEPT_BYTES)
         sights: Shelf[Sight] = item.cache.shelf(f"{self.name} sight", _SIGHT_BYTES)
 
@@ -99,21 +109,23 @@ class ViewSetTask(Task[FrameWindow], Generic[ViewT]):
             return sample_of(draft, found)
 
         def drawn_set(draft: Draft, position: int, stretch: range) -> Sample | None:
-            reach = item.sampling.reach
-            near = [at for at in range(position - reach, position + reach + 1) if at in frames]
-            starts = sorted((at for at in near if at in stretch), key=lambda at: abs(at - position))
+            near = _common(at_hand, _around(position, reach))
+            starts = sorted(_common(near, stretch), key=lambda at: abs(at - position))
             if not (found := list(islice(usable(starts), 1))):
                 return None
             first, _, origin = found[0]
             wanted = draft.between(2, max(2, min(MAX_VIEWS, item.length or item.count)))
-            others = [at for at in near if 0 < abs(at - first) <= item.sampling.span(wanted)]
+            others = list(_common(near, _around(first, item.sampling.span(wanted))))
+            others.remove(first)
+            fitting = (one for one in usable(draft.shuffled(others)) if self.fits(origin, one[2]))
             seen = [sight(first, origin)]
-            for at, picture, view in usable(draft.shuffled(others)):
-                if self.fits(origin, view) and any(map((own := sight(at, view)).overlaps, seen)):
-                    found.append((at, picture, view))
-                    seen.append(own)
-                    if len(found) == wanted:
-                        break
+            # Reading depth empties the processor's caches, so all that is sure to be needed is
+            # read before any is compared.
+            while more := list(islice(fitting, wanted - len(found))):
+                for one, own in [(one, sight(one[0], one[2])) for one in more]:
+                    if any(map(own.overlaps, seen)):
+                        found.append(one)
+                        seen.append(own)
             return sample_of(draft, found)
 
         view_set, sets = fixed_set if item.sampling.fixed else drawn_set, {}
@@ -124,7 +136,7 @@ class ViewSetTask(Task[FrameWindow], Generic[ViewT]):
 
         for position, frame in enumerate(item.frames, item.start):
             for kept in (shelf, sights):
-                kept.advance(item.sequence, position - item.sampling.reach)
+                kept.advance(item.sequence, position - reach)
             outcome = prepared(position)
             if position in sets:
                 if sample := view_set(*sets[position]):

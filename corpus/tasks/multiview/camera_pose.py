@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -12,13 +13,18 @@ from corpus.codec import pose
 from corpus.codec.depth import limits
 from corpus.decoded import Decoded
 from corpus.errors import Drop
-from corpus.items.geometry import Frame, FrameWindow, Pose, normalising_scale
+from corpus.items.geometry import Frame, FrameWindow, Intrinsics, Pose, normalising_scale
 from corpus.items.picture import Picture
 from corpus.sample import Row, Sample
 from corpus.tasks.base import Context, Draft
 from corpus.tasks.dense.base import depth_of
 from corpus.tasks.multiview.base import ViewSetTask, check_view_count
-from corpus.tasks.multiview.overlap import Sight
+from corpus.tasks.multiview.overlap import Grid, Sight
+
+
+@lru_cache(16)
+def _grid(camera: Intrinsics, height: int, width: int) -> Grid | None:
+    return Grid.of(*camera.resized(width, height).slopes())
 
 
 class CameraPose(ViewSetTask[Pose]):
@@ -41,11 +47,11 @@ class CameraPose(ViewSetTask[Pose]):
         return scaled
 
     def sight(self, frame: Frame, view: Pose, window: FrameWindow) -> Sight:
+        assert frame.pose is not None  # `view` has checked it, but may have scaled it.
         with suppress(Drop):  # A pose needs no depth.
             camera, depth = frame.camera(), depth_of(frame)
-            across, down = camera.resized(*depth.shape[::-1]).slopes()
-            return Sight.of(frame.rigid_pose(), depth, across, down, limits(window.metric)[1])
-        return Sight(frame.rigid_pose())
+            return Sight(frame.pose, depth, _grid(camera, *depth.shape), limits(window.metric)[1])
+        return Sight(frame.pose)
 
     def fits(self, first: Pose, other: Pose) -> bool:
         distance = math.dist(first[:3, 3].tolist(), other[:3, 3].tolist())

@@ -1,5 +1,6 @@
 """Tells whether two views show some of the same surface."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,34 @@ MIN_SHARED = 0.1
 """The least share of a view's surface that another must show."""
 _GRID = 64
 _LEAST_POINTS, _MOST_POINTS = 16, 128
+_POINT_BYTES = 4 * 8 * _MOST_POINTS
 _SAME_SURFACE = 0.05
 """The relative difference of depths up to which a point is the one that a view sees."""
 _SIDE_BY_SIDE = 0.5
 """The cosine of the angle up to which two cameras look the same way: an ordinary field of view."""
+
+
+class Grid(NamedTuple):
+    """The pixels of a depth map at which views are compared."""
+
+    pixels: tuple[slice, slice]
+    rays: Floats
+    """x / z, y / z, 1 and 1 for each of them, as 4 x N."""
+    camera: NDArray[np.float64]
+    """Takes a point in the camera's axes to its column and row here, each times z, and z."""
+
+    @classmethod
+    def of(cls, across: Floats, down: Floats) -> "Grid | None":
+        """The grid for these slopes of each column's and each row's rays; None for a mere line."""
+        if min(len(across), len(down)) < 2:
+            return None
+        columns, rows = (np.s_[:: -(-len(slopes) // _GRID)] for slopes in (across, down))
+        across, down = across[columns], down[rows]
+        rays = np.ones((4, len(down), len(across)), np.float32)
+        rays[0], rays[1] = across, down[:, None]
+        fx, fy = ((len(slopes) - 1) / (slopes[-1] - slopes[0]) for slopes in (across, down))
+        camera = [[fx, 0, 0.5 - across[0] * fx, 0], [0, fy, 0.5 - down[0] * fy, 0], [0, 0, 1, 0]]
+        return cls((rows, columns), rays.reshape(4, -1), np.array(camera, float))
 
 
 class Surface(NamedTuple):
@@ -27,32 +52,32 @@ class Surface(NamedTuple):
     """Some of its points, as 4 x N in the world."""
 
 
-class Sight(NamedTuple):
+class Sight:
     """A camera's pose and, where it has enough depth, the surface that it sees."""
 
-    pose: Pose
-    surface: Surface | None = None
-
-    @classmethod
-    def of(cls, pose: Pose, depth: Floats, across: Floats, down: Floats, far: float) -> "Sight":
-        """`across` and `down` are the slopes of each column's and each row's rays."""
-        every_row, every_column = (np.s_[:: -(-length // _GRID)] for length in depth.shape)
-        depth, across, down = depth[every_row, every_column], across[every_column], down[every_row]
-        rows, columns = np.nonzero((depth > 0) & (depth < far))
-        if len(rows) < _LEAST_POINTS or min(depth.shape) < 2:
-            return cls(pose)
-        # An odd step does not land on the same columns in each row.
-        some = np.s_[:: len(rows) // _MOST_POINTS | 1]
-        rows, columns = rows[some], columns[some]
-        z = depth[rows, columns]
-        points = pose @ np.array([across[columns] * z, down[rows] * z, z, np.ones_like(z)])
-        fx, fy = ((len(slopes) - 1) / (slopes[-1] - slopes[0]) for slopes in (across, down))
-        camera = [[fx, 0, 0.5 - across[0] * fx], [0, fy, 0.5 - down[0] * fy], [0, 0, 1]]
-        return cls(pose, Surface(depth.copy(), camera @ np.linalg.inv(pose)[:3], points))
+    def __init__(
+        self, pose: Pose, depth: Floats | None = None, grid: Grid | None = None, far: float = np.inf
+    ) -> None:
+        self.pose, self._grid, self._far = pose, grid, far
+        self._depth = None if depth is None or grid is None else depth[grid.pixels].copy()
 
     @property
     def nbytes(self) -> int:
-        return sum(part.nbytes for part in self.surface or ())
+        return 0 if self._depth is None else self._depth.nbytes + _POINT_BYTES
+
+    @cached_property
+    def surface(self) -> Surface | None:
+        depth, grid, self._grid = self._depth, self._grid, None
+        if depth is None or grid is None:
+            return None
+        (known,) = ((depth > 0) & (depth < self._far)).ravel().nonzero()
+        if len(known) < _LEAST_POINTS:
+            return None
+        # An odd step does not land on the same columns in each row.
+        some = known[:: len(known) // _MOST_POINTS | 1]
+        points = grid.rays.take(some, axis=1) * depth.take(some)
+        points[3] = 1
+        return Surface(depth, grid.camera.dot(np.linalg.inv(self.pose)), self.pose.dot(points))
 
     def overlaps(self, other: "Sight") -> bool:
         """Whether `other` shows enough of this view's surface or, without depth, whether it may."""
@@ -67,10 +92,12 @@ class Sight(NamedTuple):
 
 
 def _shared(one: Surface, other: Surface) -> float:
-    x, y, z = other.projection @ one.points
-    height, width = other.depth.shape
-    inside = (x > 0) & (x < width * z) & (y > 0) & (y < height * z)
-    x, y, z = x[inside], y[inside], z[inside]
-    pixels = (y / z).astype(np.intp) * width + (x / z).astype(np.intp)
-    seen = other.depth.take(pixels, mode="clip")
-    return float(np.count_nonzero(np.abs(seen - z) < _SAME_SURFACE * z)) / len(inside)
+    import cv2  # Poses without depth do without OpenCV.
+
+    projected = other.projection.dot(one.points)
+    z = projected[2]
+    with np.errstate(all="ignore"):
+        pixels = np.floor(projected[:2] / z).astype(np.float32)
+    # What lands outside the view sees 0, and no depth is near that of a point behind it.
+    seen = cv2.remap(other.depth, pixels[:1], pixels[1:], cv2.INTER_NEAREST)[0]
+    return np.count_nonzero(np.abs(seen - z) < _SAME_SURFACE * z) / len(z)

@@ -14,7 +14,7 @@ from corpus.sample import Row, Sample
 from corpus.tasks.base import Draft
 from corpus.tasks.dense import base as dense
 from corpus.tasks.multiview.base import ViewSetTask, check_view_count
-from corpus.tasks.multiview.overlap import Sight
+from corpus.tasks.multiview.overlap import Grid, Sight
 
 MAX_INVALID = 2 / 3
 """The share of a view's pixels, besides declared sky, that may lack depth in training."""
@@ -44,7 +44,7 @@ class PointMap(ViewSetTask[point_map.View]):
         return view
 
     def sight(self, frame: Frame, view: point_map.View, window: FrameWindow) -> Sight:
-        return Sight.of(view.pose, view.depth, view.across, view.down, math.inf)
+        return Sight(view.pose, view.depth, Grid.of(view.across, view.down))
 
     def size(self, view: point_map.View) -> int:
         return view.depth.nbytes + view.invalid.nbytes
