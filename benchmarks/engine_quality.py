@@ -19,7 +19,7 @@ from pycocotools.coco import COCO
 from converters import engines
 from converters.engines.depth_completion import completed
 from converters.engines.iou import ious
-from corpus.codec.centre import inner_point
+from corpus.codec.centre import inner_points
 from corpus.errors import Drop
 from corpus.items.geometry import Floats, Frame, FrameWindow
 from corpus.items.image import Box, ImageItem, Region, around
@@ -100,8 +100,8 @@ def points(trial: Trial) -> Figures:
             count["centre"] += holds(patch, (x0 + x1) / 2, (y0 + y1) / 2)
             overlaps.append(overlap(region.mask.patch(), patch) if region.mask else 0)
             if region.mask:
-                point = inner_point(region.mask, item.picture.size)
-                count.update(points=1, on=int(holds(patch, *point)))
+                [[point]] = inner_points([[region.mask]], [item.picture.size])
+                count.update(points=1, on=int(isinstance(point, tuple) and holds(patch, *point)))
     return {
         "images": count["images"],
         "boxes given a point": share(count["points"], count["boxes"]),

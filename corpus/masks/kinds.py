@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from corpus.errors import Drop
 from corpus.masks import polygons, rle
-from corpus.masks.polygons import Figure, Ring, fillable
+from corpus.masks.polygons import Ring, fillable, packed
 from corpus.masks.spans import Integers, Spans
 
 _BATCH = 64
@@ -136,7 +136,7 @@ class Polygons(Outlined):
     _spans: Spans | None = None
 
     def __init__(self, rings: Sequence[Ring], width: int, height: int) -> None:
-        self.rings = list(filter(fillable, rings))
+        self.rings = [packed(ring) for ring in rings if fillable(ring)]
         if len(self.rings) < len(rings):
             self.repairs = ["bad_ring_dropped"] * (len(rings) - len(self.rings))
         self.size = width, height
@@ -147,7 +147,7 @@ class Polygons(Outlined):
         usable = [mask for mask in masks if mask.rings][:_MOST_KEPT]
         for start in range(0, len(usable), _FILLED):
             batch = usable[start : start + _FILLED]
-            found = polygons.fill([Figure(mask.rings, *mask.size) for mask in batch])
+            found = polygons.fill([(mask.rings, mask.size) for mask in batch])
             for mask, spans in zip(batch, found, strict=False):
                 mask._spans = spans
 
@@ -159,8 +159,8 @@ class Polygons(Outlined):
             raise Drop("empty_mask")
         return spans
 
-    def _filled(self, rings: Sequence[Ring]) -> Spans:
-        if found := polygons.fill([Figure(rings, *self.size)]):
+    def _filled(self, rings: Sequence[bytes]) -> Spans:
+        if found := polygons.fill([(rings, self.size)]):
             return found[0]
         half = len(rings) // 2
         return Spans.union([self._filled(rings[:half]), self._filled(rings[half:])])
@@ -168,8 +168,8 @@ class Polygons(Outlined):
     def bounds(self) -> tuple[float, float, float, float]:
         if not self.rings:
             raise Drop("bad_polygon")
-        xs = [x for ring in self.rings for x in ring[0::2]]
-        ys = [y for ring in self.rings for y in ring[1::2]]
+        values = memoryview(b"".join(self.rings)).cast("d").tolist()
+        xs, ys = values[0::2], values[1::2]
         return min(xs), min(ys), max(xs), max(ys)
 
 

@@ -6,33 +6,27 @@ Where it passes a column's middle, that column turns on or off. Only those steps
 
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from corpus.masks.sections import Comb, Reals, Sections, teeth_before
 from corpus.masks.spans import Integers, Spans
 
 Ring = Sequence[float]
 """A closed outline as x1, y1, x2, y2, ... in pixels."""
-Reals = NDArray[np.float64]
+Figure = tuple[Sequence[bytes], tuple[int, int]]
+"""The union of `packed` rings, and the width and height of their image."""
 
 MAX_OUTLINE = 2_000_000
 """The limit, in pixels, for a ring's length and for each coordinate."""
+CORNER_BYTES = 16
 _MOST_CROSSINGS = 500_000
 """The most column crossings of rings that are filled together. Each takes about 100 bytes."""
 _BITS = MAX_OUTLINE.bit_length()
 _LOW = (1 << _BITS) - 1
-
-
-class Figure(NamedTuple):
-    """The union of fillable rings, on an image of this size."""
-
-    rings: Sequence[Ring]
-    width: int
-    height: int
 
 
 def fillable(ring: Ring) -> bool:
@@ -48,58 +42,143 @@ def fillable(ring: Ring) -> bool:
     return bool(np.abs(points - np.roll(points, 1, axis=0)).max(axis=1).sum() <= MAX_OUTLINE)
 
 
+def packed(ring: Ring) -> bytes:
+    """A fillable ring as doubles, ending with its first corner again."""
+    # Packing is several times as fast as NumPy's own reading of a list.
+    doubles = _packer(len(ring))(*ring)
+    return doubles + doubles[:CORNER_BYTES]
+
+
+@lru_cache(4096)
+def _packer(count: int) -> Callable[..., bytes]:
+    return struct.Struct(f"{count}d").pack
+
+
 def fill(figures: Sequence[Figure]) -> list[Spans]:
     """The spans of up to 1,000 figures, or none at all if their rings are too long together."""
-    values: list[float] = []
-    table: list[int] = []
-    for number, (rings, width, height) in enumerate(figures):
-        for ring in rings:
-            values += ring
-            values += ring[:2]
-            table += len(ring) // 2 + 1, width, height, number
-    corners, widths, heights, owners = np.array(table).reshape(-1, 4).T
-    # Packing is several times as fast as NumPy's own reading of a list.
-    points = np.frombuffer(struct.pack(f"{len(values)}d", *values))
-    x, y = np.trunc(points * 5 + 0.5).reshape(-1, 2).T
-
-    passed = np.minimum(np.maximum(x + 2, 0).astype(np.int64) // 5, widths.repeat(corners))
-    counts = np.abs(passed[1:] - passed[:-1])
-    counts[corners.cumsum()[:-1] - 1] = 0  # No edge leads from one ring to the next.
-    ends = counts.cumsum()
-    if len(corners) > 1 and ends[-1] + len(corners) > _MOST_CROSSINGS:
+    outlines = Outlines(figures)
+    if outlines.too_long():
         return []
-    edges = np.arange(len(counts)).repeat(counts)
-    columns = np.arange(len(edges)) + (np.maximum(passed[1:], passed[:-1]) - ends).take(edges)
-    ring_of = np.arange(len(corners)).repeat(corners).take(edges)
-    rows = np.minimum(_rows(x, y, edges, columns), heights.take(ring_of))
-
-    # A ring crosses each column an even number of times, so sorted crossings pair up.
-    keys = (ring_of << _BITS | columns) << _BITS | rows
-    keys.sort()
-    keys = keys.reshape(-1, 2).compress(keys[0::2] < keys[1::2], axis=0)
-    places = keys[:, 0] >> _BITS
-    base = (owners.take(places >> _BITS) << _BITS | places & _LOW) << 32
-    keys &= _LOW
-    slots, tops, bottoms = Spans.merged(base | keys[:, 0], base | keys[:, 1])
+    owners, columns, tops, bottoms = outlines.sections()
+    base = (owners << _BITS | columns) << 32
+    slots, tops, bottoms = Spans.merged(base | tops, base | bottoms)
     cuts = slots.searchsorted(np.arange(len(figures) + 1) << _BITS).tolist()
     slots &= _LOW
     return [Spans(slots[a:b], tops[a:b], bottoms[a:b]) for a, b in pairwise(cuts)]
 
 
-def _rows(x: Reals, y: Reals, edges: Integers, columns: Integers) -> Integers:
-    """The row at which each edge turns its column. Edge n leads from corner n to the next."""
+class Outlines:
+    """A `Batch` of figures, as their corners on the fine grid."""
+
+    def __init__(self, figures: Sequence[Figure]) -> None:
+        table: list[int] = []
+        joined: list[bytes] = []
+        for number, (rings, size) in enumerate(figures):
+            joined += rings
+            for ring in rings:
+                table += len(ring) // CORNER_BYTES, number, *size
+        self._corners, self._owners, self._widths, self._heights = np.array(table).reshape(-1, 4).T
+        self._ends = self._corners.cumsum()
+        points = np.frombuffer(b"".join(joined))
+        self._x, self._y = np.trunc(points * 5 + 0.5).reshape(-1, 2).T.copy()
+        self._passed = _passed(self._x, self._widths.repeat(self._corners))
+        self._joins = self._ends[:-1] - 1  # No edge leads from one ring to the next.
+        self._crossings = self._crossed(self._passed)
+
+    @cached_property
+    def _figures(self) -> tuple[Integers, Integers, Integers]:
+        """Each figure's first ring, first corner and number of corners."""
+        rings = self._owners.searchsorted(np.arange(self._owners[-1] + 1))
+        return rings, (self._ends - self._corners)[rings], np.add.reduceat(self._corners, rings)
+
+    def too_long(self) -> bool:
+        """Whether filling the rings together would take too much memory."""
+        rings = len(self._corners)
+        return rings > 1 and bool(self._crossings.sum() + rings > _MOST_CROSSINGS)
+
+    def boxes(self) -> Integers:
+        rings, starts, _ = self._figures
+        left, right = (end.reduceat(self._passed, starts) for end in (np.minimum, np.maximum))
+        top, bottom = (
+            _passed(end.reduceat(self._y, starts), self._heights[rings])
+            for end in (np.minimum, np.maximum)
+        )
+        return np.array([left, top, right, bottom])
+
+    def sections(self, comb: Comb | None = None) -> Sections:
+        """The spans of each ring, in the comb's columns or in all."""
+        passed = self._passed
+        if comb:
+            first, pitch = (one.repeat(self._figures[2]) for one in comb)
+            passed = teeth_before(passed, first, pitch)
+        counts = self._crossed(passed) if comb else self._crossings
+        edges = np.arange(len(counts)).repeat(counts)
+        after = np.maximum(passed[1:], passed[:-1]) - counts.cumsum()
+        teeth = np.arange(len(edges)) + after.take(edges)
+        columns = teeth * pitch.take(edges) + first.take(edges) if comb else teeth
+        ring_of = np.arange(len(self._corners)).repeat(self._corners).take(edges)
+        rows = _passed(_turns(self._x, self._y, edges, columns), self._heights.take(ring_of))
+
+        # A ring crosses each column an even number of times, so sorted crossings pair up.
+        keys = (ring_of << _BITS | teeth) << _BITS | rows
+        keys.sort()
+        keys = keys.reshape(-1, 2).compress(keys[0::2] < keys[1::2], axis=0)
+        places = keys[:, 0] >> _BITS
+        keys &= _LOW
+        return self._owners.take(places >> _BITS), places & _LOW, keys[:, 0], keys[:, 1]
+
+    def _crossed(self, passed: Integers) -> Integers:
+        """How many columns each edge crosses."""
+        counts: Integers = np.abs(passed[1:] - passed[:-1])
+        counts[self._joins] = 0
+        return counts
+
+    def depths(self, columns: Integers, rows: Integers) -> Reals:
+        """A pixel's distance from its figure's nearest edge, or from the image's."""
+        rings, starts, corners = self._figures
+        x = (columns * 5 + 2.5).repeat(corners)[:-1] - self._x[:-1]
+        y = (rows * 5 + 2.5).repeat(corners)[:-1] - self._y[:-1]
+        dx, dy = self._x[1:] - self._x[:-1], self._y[1:] - self._y[:-1]
+        along = ((x * dx + y * dy) / np.maximum(dx * dx + dy * dy, 1)).clip(0, 1)
+        squares = np.square(x - along * dx) + np.square(y - along * dy)
+        squares[self._joins] = np.inf
+        # Filling strays less than half a pixel from an edge.
+        to_edge = np.sqrt(np.minimum.reduceat(squares, starts)) / 5 - 0.5
+        to_border = (
+            columns + 1,
+            self._widths[rings] - columns,
+            rows + 1,
+            self._heights[rings] - rows,
+        )
+        found: Reals = np.minimum.reduce([to_edge, *to_border])
+        return found
+
+
+def _passed(fine: Reals, extents: Integers) -> Integers:
+    """How many of an image's columns or rows have their middle before a place on the fine grid."""
+    found: Integers = np.minimum(np.maximum(fine.astype(np.int64) + 2, 0) // 5, extents)
+    return found
+
+
+def _turns(x: Reals, y: Reals, edges: Integers, columns: Integers) -> Reals:
+    """The fine row at which each edge turns its column. Edge n leads from corner n to the next."""
     dx, dy = x[1:] - x[:-1], y[1:] - y[:-1]
     steep = np.abs(dx) < np.abs(dy)
     longer = np.where(steep, dy, dx)
     first = np.arange(len(dx)) + (longer < 0)
     slope = np.where(steep, dx, dy) / np.where(longer, longer, 1)
-    x, y = x[first].take(edges), y[first].take(edges)
-    slope, steep = slope.take(edges), steep.take(edges)
+    x, y, falls = x[first], y[first], slope < 0
 
     # The order of these sums is COCO's, since their rounding decides ties.
-    beyond, falls = columns * 5.0 + 3, slope < 0
-    ahead = beyond - x
-    steps = np.rint((ahead - 0.5) / np.where(steep, slope, 1))
-    steps -= (x + slope * steps + 0.5 >= beyond) != falls
-    fine = np.where(steep, y + steps, y + slope * (ahead - ~falls) + 0.5)
-    return np.maximum(fine.astype(np.int64) + 2, 0) // 5
+    beyond = columns * 5.0 + 3
+    ahead = beyond - (x + ~falls).take(edges)
+    fine: Reals = y.take(edges) + slope.take(edges) * ahead + 0.5
+
+    # A steep edge steps along y, and turns a column at the step that takes it beyond the middle.
+    these = np.flatnonzero(steep.take(edges))
+    edges, beyond = edges.take(these), beyond.take(these)
+    x, slope = x.take(edges), slope.take(edges)
+    steps = np.rint((beyond - x - 0.5) / slope)
+    steps -= (x + slope * steps + 0.5 >= beyond) != falls.take(edges)
+    fine[these] = y.take(edges) + steps
+    return fine

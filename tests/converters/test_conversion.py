@@ -69,4 +69,5 @@ def test_masks_weigh_on_a_batch_only_if_a_task_decodes_them(tmp_path, monkeypatc
     monkeypatch.setattr("converters.conversion._ANNOTATION_BYTES", 0)
     monkeypatch.setattr("converters.conversion.BATCH_BYTES", 100)
     assert [len(own) for _, own in converted(tmp_path, ("bbox",))[0]] == [3]
-    assert [len(own) for _, own in converted(tmp_path, ("point",))[0]] == [1, 1, 1]
+    assert [len(own) for _, own in converted(tmp_path, ("point",))[0]] == [3]
+    assert len(converted(tmp_path, ("referring_seg",))[0]) == 3

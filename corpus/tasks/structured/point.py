@@ -11,6 +11,7 @@ from corpus.tasks.structured.find_all import FindAll
 
 class Point(FindAll):
     name = "point"
+    version = 3
     tags = {"": "point"}
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
