@@ -7,8 +7,8 @@ from itertools import product
 from converters import engines
 from converters.engines.usage import Usage
 from converters.io.folder import Folder
-from converters.job import Job, Lost
-from converters.reading.index import IndexEntry, unpack
+from converters.job import Job, Lost, Refusal
+from converters.reading.index import unpack
 from corpus import tasks
 from corpus.errors import Drop
 from corpus.items.base import Item
@@ -25,9 +25,6 @@ BATCH_ITEMS, BATCH_BYTES = 256, 64 << 20
 """The limits of a batch of items. A short loop over many runs faster than a long one over each."""
 _ANNOTATION_BYTES = 2048
 _OUTLINES = (Deferred, Polygons)
-
-Refusal = Callable[[IndexEntry], Drop | None]
-"""A test that gives the reason why an entry must not be read, or None."""
 
 
 class Conversion:

@@ -1,7 +1,7 @@
 """Chooses the items that `--holdout` moves to `val`, by a hash of what they must stay with."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -9,7 +9,7 @@ from xxhash import xxh3_64_intdigest
 
 from converters import origins
 from converters.io.folder import Folder
-from converters.job import Admits, Job, Lost
+from converters.job import Admits, Job, Lost, Refusal
 from converters.origins import Sightings
 from converters.reading.index import Index, IndexEntry
 from corpus.errors import Drop
@@ -57,7 +57,7 @@ class HeldOutJob(Job, frozen=True, kw_only=True):
         self,
         folder: Folder,
         entries: list[IndexEntry],
-        refusal: Callable[[IndexEntry], Drop | None] | None = None,
+        refusal: Refusal | None = None,
         step: int = 1,
     ) -> Iterator[Item | Lost]:
         if self.reader().footage:  # An entry is a whole video, and slow to read.

@@ -1,7 +1,8 @@
 """One reader's pass over one split of a source, from files to items."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
@@ -21,6 +22,8 @@ from corpus.errors import Drop, InputError, Missing, Unreadable
 from corpus.items.base import Item
 
 Admits = Callable[[str], bool] | None
+Refusal = Callable[[Sequence[IndexEntry]], Sequence[Drop | None]]
+"""A test that gives, for each of some entries, the reason why it must not be read, or None."""
 
 
 class Lost(NamedTuple):
@@ -76,9 +79,13 @@ class Job(msgspec.Struct, frozen=True):
     def reader(self) -> Format:
         return make_reader(self.format, self.options, self.source)
 
-    def refusal(self, exclusions: Exclusions, folder: Folder, entry: IndexEntry) -> Drop | None:
-        """Why an entry may not be trained on."""
-        return exclusions.refusal((entry.key, *map(folder.link, entry.files)), self.origin)
+    def refusals(
+        self, exclusions: Exclusions, folder: Folder, entries: Sequence[IndexEntry]
+    ) -> list[Drop | None]:
+        """For each entry, why it may not be trained on."""
+        link = folder.link
+        paths = [[one.key, *map(link, one.files)] for one in entries]
+        return exclusions.refusals(paths, self.origin)
 
     def excerpts(self, folder: Folder) -> list[Excerpt]:
         """Parts of its annotation files that can be indexed apart. None if they cannot be cut."""
@@ -125,42 +132,41 @@ class Job(msgspec.Struct, frozen=True):
         self,
         folder: Folder,
         entries: list[IndexEntry],
-        refusal: Callable[[IndexEntry], Drop | None] | None = None,
+        refusal: Refusal | None = None,
         step: int = 1,
     ) -> Iterator[Item | Lost]:
         """The entries' items. So many are tested, and have their headers read, in each `step`."""
         reader = self.reader()
-        folder.prefetch(file for one in entries for file in one.stamped_files())
+        folder.prefetch(chain.from_iterable(map(IndexEntry.stamped_files, entries)))
         for start in range(0, len(entries), step):
             some = entries[start : start + step]
-            drops = [entry.drop() or (refusal and refusal(entry)) for entry in some]
+            refused = refusal(some) if refusal else [None] * len(some)
+            drops = [one.drop() if one.loss else no for one, no in zip(some, refused, strict=True)]
             if step > 1:
-                wanted = (one for one, drop in zip(some, drops, strict=True) if not drop)
-                read_headers(
-                    folder, filter(is_image, (one.files[0] for one in wanted if one.files))
-                )
+                wanted = zip(some, drops, strict=True)
+                firsts = [one.files[0] for one, drop in wanted if one.files and not drop]
+                read_headers(folder, filter(is_image, firsts))
             for entry, drop in zip(some, drops, strict=True):
-                yield from _read(reader, entry, folder, drop)
+                done = 0
+                try:
+                    if drop:
+                        raise drop
+                    for item in reader.read(entry, folder):
+                        if isinstance(item, Drop):
+                            done += 1
+                            yield Lost(item.key or entry.key, item)
+                        else:
+                            done += item.count
+                            yield item
+                except (Drop, msgspec.DecodeError) as error:  # Anything else is a bug.
+                    yield _lost(entry, folder, error, done)
 
 
-def _read(
-    reader: Format, entry: IndexEntry, folder: Folder, refusal: Drop | None
-) -> Iterator[Item | Lost]:
-    done = 0
-    try:
-        if refusal:
-            raise refusal
-        for item in reader.read(entry, folder):
-            if isinstance(item, Drop):
-                done += 1
-                yield Lost(item.key or entry.key, item)
-            else:
-                done += item.count
-                yield item
-    except (Drop, msgspec.DecodeError) as error:  # Anything else is a bug, not a bad label.
-        if isinstance(error, Missing):
-            stamps = entry.stamped_files()
-            if any(stamp and folder.link(path) == error.detail for path, stamp in stamps):
-                raise FileNotFoundError(f"{error.detail} vanished during the build") from error
-        drop = error if isinstance(error, Drop) else Unreadable("label_broken", str(error))
-        yield Lost(entry.key, drop, max(entry.size - done, 1), len(entry.attachments))
+def _lost(entry: IndexEntry, folder: Folder, error: Exception, done: int) -> Lost:
+    """What an error costs, once so many of an entry's items are `done`."""
+    if isinstance(error, Missing):
+        stamps = entry.stamped_files()
+        if any(stamp and folder.link(path) == error.detail for path, stamp in stamps):
+            raise FileNotFoundError(f"{error.detail} vanished during the build") from error
+    drop = error if isinstance(error, Drop) else Unreadable("label_broken", str(error))
+    return Lost(entry.key, drop, max(entry.size - done, 1), len(entry.attachments))

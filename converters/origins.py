@@ -1,15 +1,22 @@
 """Tells from a path where an image or a scene comes from, and its id there."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from xxhash import xxh3_128_hexdigest
 
 from corpus import safe_yaml
 
+T = TypeVar("T")
+
+ANY = "*"
+"""The id that stands for every image of an origin."""
 _BATCH = 4096
 _ZEROS = str.maketrans("123456789", "0" * 9)
 
@@ -57,12 +64,11 @@ def _patterns_of(
     return [(origin, pattern) for origin, pattern in _patterns(declared) if origin in origins]
 
 
-def _text(paths: Iterable[str], declared: Sequence[str]) -> str:
-    start = "/"
-    for one in declared:
-        if one.endswith("/"):
-            start += one
-    return start + f"\n{start}".join(paths).lower().replace("\\", "/")
+def _text(items: Iterable[Iterable[str]], declared: Sequence[str]) -> list[str]:
+    """Each item's paths as lines that patterns can search."""
+    start = "/" + "".join(one for one in declared if one.endswith("/"))
+    lines = f"\n{start}".join
+    return [start + lines(paths).lower().replace("\\", "/") for paths in items]
 
 
 def above(root: str) -> tuple[str, ...]:
@@ -86,10 +92,32 @@ def ids(
     paths: Iterable[str], declared: Sequence[str], among: Iterable[str]
 ) -> Iterator[tuple[str, str]]:
     """Each origin of `among` that the paths show, with an id there."""
-    text = _text(paths, declared)
+    (text,) = _text([paths], declared)
     for origin, pattern in _patterns_of(tuple(declared), frozenset(among)):
         for found in pattern.findall(text):
             yield origin, found.lstrip("0")
+
+
+def first_found(
+    items: Iterable[Iterable[str]], declared: Sequence[str], known: Mapping[str, Mapping[str, T]]
+) -> list[T | None]:
+    """For each item, the value in `known` of the first origin and id that its paths show.
+
+    The id ANY stands for all of an origin's.
+    """
+    texts = _text(items, declared)
+    values: list[T | None] = [None] * len(texts)
+    text, ends = "\n".join(texts), list(accumulate(len(one) + 1 for one in texts))
+    for origin, pattern in _patterns_of(tuple(declared), frozenset(known)):
+        own, group = known[origin], pattern.groups
+        shown = [one.lstrip("0") for one in pattern.findall(text)]  # Twice as fast as `finditer`.
+        if ANY not in own and own.keys().isdisjoint(shown):
+            continue
+        for found in pattern.finditer(text):
+            if value := own.get(found[group].lstrip("0")) or own.get(ANY):
+                number = bisect_right(ends, found.start())
+                values[number] = values[number] or value
+    return values
 
 
 class Sightings:
@@ -106,7 +134,7 @@ class Sightings:
             self.origins()
 
     def origins(self) -> list[str]:
-        text, self._paths = _text(self._paths, self._declared), []
+        (text,), self._paths = _text([self._paths], self._declared), []
         # Most paths differ only in their digits, so few remain when those are all made zeros.
         shapes = "\n".join(set(text.translate(_ZEROS).split("\n")))
         for origin, pattern in self._patterns:

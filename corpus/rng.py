@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+import msgspec
 from xxhash import xxh3_64_intdigest
 
 T = TypeVar("T")
@@ -11,19 +12,17 @@ _STEP = 0x9E3779B97F4A7C15
 _MASK = (1 << 64) - 1
 
 
-class Rng:
+class Rng(msgspec.Struct, gc=False):
     """A counter-based generator: cheap to make per sample, and the same in every Python."""
 
-    __slots__ = ("_counter", "_name")
-
-    def __init__(self, seed: int, name: str) -> None:
-        self._name = name.encode()
-        self._counter = seed
+    counter: int
+    """At first, the seed."""
+    name: str
 
     def bits(self) -> int:
         """64 random bits, which can also seed a NumPy generator."""
-        self._counter = (self._counter + _STEP) & _MASK
-        return xxh3_64_intdigest(self._name, self._counter)
+        counter = self.counter = (self.counter + _STEP) & _MASK
+        return xxh3_64_intdigest(self.name.encode(), counter)
 
     def below(self, bound: int) -> int:
         return self.bits() % bound
@@ -36,19 +35,19 @@ class Rng:
         return low + (high - low) * (self.bits() >> 11) / (1 << 53)
 
     def chance(self, probability: float) -> bool:
-        return (self.bits() >> 11) / (1 << 53) < probability
+        return self.bits() >> 11 < probability * 2.0**53
 
     def choice(self, options: Sequence[T]) -> T:
         return options[self.bits() % len(options)]
 
     def pick(self, options: Sequence[T], count: int) -> list[T]:
         """`count` distinct options in random order."""
-        pool, name, counter = list(options), self._name, self._counter
+        pool, name, counter = list(options), self.name.encode(), self.counter
         for index in range(count):  # `below`, written out: vocabularies are long.
             counter = (counter + _STEP) & _MASK
             other = index + xxh3_64_intdigest(name, counter) % (len(pool) - index)
             pool[index], pool[other] = pool[other], pool[index]
-        self._counter = counter
+        self.counter = counter
         return pool[:count]
 
     def shuffled(self, options: Sequence[T]) -> list[T]:

@@ -1,6 +1,7 @@
 """Counts of what was read, written, dropped and repaired."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
@@ -37,18 +38,23 @@ class Tally(msgspec.Struct):
     unlabelled: list[str] = []
     """The reasons in `items_dropped` that mean that an item has no labels for the task."""
 
-    def record(self, event: Event) -> None:
-        outcome, reason = event.outcome, event.reason
-        if outcome == "item_dropped":
-            counts = self.items_dropped
-        else:
-            counts = self.repairs if outcome == "repaired" else self.annotations_dropped
-        counts[reason] = counts.get(reason, 0) + event.times
-        examples = self.examples.setdefault(reason, [])
-        if len(examples) < EXAMPLES_PER_REASON:
-            example = f"{event.key}: {event.detail}" if event.detail else event.key
-            if example not in examples:
-                examples.append(example)
+    def record(self, events: Iterable[Event]) -> None:
+        outcomes = {
+            "item_dropped": self.items_dropped,
+            "annotation_dropped": self.annotations_dropped,
+            "repaired": self.repairs,
+        }
+        for event in events:
+            counts, reason = outcomes[event.outcome], event.reason
+            if reason in counts:
+                counts[reason] += event.times
+            else:
+                counts[reason] = event.times
+                self.examples.setdefault(reason, [])
+            if len(examples := self.examples[reason]) < EXAMPLES_PER_REASON:
+                example = f"{event.key}: {event.detail}" if event.detail else event.key
+                if example not in examples:
+                    examples.append(example)
 
     def __add__(self, other: "Tally") -> "Tally":
         def both(mine: dict[str, int], theirs: dict[str, int]) -> dict[str, int]:

@@ -26,7 +26,8 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 def free_text(text: str) -> str:
     """The text with its white space collapsed. Raises Drop if it is empty or is not plain text."""
-    require_trainable(text)
+    if "<" in text or not text.isprintable():
+        require_trainable(text)
     text = " ".join(text.split())
     if not text:
         raise Drop("empty_text")

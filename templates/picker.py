@@ -1,8 +1,8 @@
 """Instruction wordings. `pools/<task>.yaml` maps each pool's name to its templates."""
 
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from string import Formatter
 
 import yaml
 
@@ -31,9 +31,15 @@ def replacing(task: str, replacements: Replacements) -> Pools:
     return replacements.get(SHARED, {}) | replacements.get(task, {})
 
 
-def pick(
-    task: str, pool: str, draw: int, slots: dict[str, str], own: Mapping[str, list[str]] = {}
-) -> str:
-    """Fill the template that the random number `draw` selects, from the user's `own` if given."""
-    options = own.get(pool) or pools(task)[pool]
-    return options[draw % len(options)].format_map(slots)
+def fillable(task: str, replacements: Replacements) -> Pools:
+    """A task's pools, or the user's, in the form that `template % slots` fills: twice as fast."""
+    chosen = pools(task) | replacing(task, replacements)
+    return {name: list(map(_printf, templates)) for name, templates in chosen.items()}
+
+
+@cache
+def _printf(template: str) -> str:
+    pieces = Formatter().parse(template)
+    return "".join(
+        text.replace("%", "%%") + (f"%({slot})s" if slot else "") for text, slot, *_ in pieces
+    )

@@ -12,12 +12,11 @@ from converters.declaration import Download
 from converters.io.folder import IMAGE_SUFFIXES, Folder, join
 from converters.io.parsing import parsing
 from converters.io.wrappers import with_wrappers
+from converters.origins import ANY
 from corpus import safe_yaml
 
 Ids = dict[str, list[str]]
 """A benchmark's image or scene ids, by origin."""
-ANY = "*"
-"""The id that stands for every image of an origin."""
 
 _PHOTOS = {"images", "train", "train2014", "train2017", "unlabeled2017", "test2017", "val2014"}
 """Folders of photos, which are never an archive's top folder and are slow to list."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from converters import origins
-from converters.decontamination.benchmark import ANY, Ids
+from converters.decontamination.benchmark import Ids
 from corpus.errors import Drop
 from corpus.store.manifest import Benchmark
 
@@ -11,22 +11,19 @@ from corpus.store.manifest import Benchmark
 class Exclusions:
     def __init__(self, benchmarks: Mapping[str, Ids]) -> None:
         """Take each benchmark's ids. An image of several benchmarks counts for the first."""
-        self._owners = {
-            (origin, one): name
-            for name, by_origin in reversed(list(benchmarks.items()))
-            for origin, ids in by_origin.items()
-            for one in ids
-        }
-        self._origins = frozenset(origin for origin, _ in self._owners)
+        self._owners: dict[str, dict[str, str]] = {}
+        for name, by_origin in reversed(list(benchmarks.items())):
+            for origin, ids in by_origin.items():
+                if ids:
+                    self._owners.setdefault(origin, {}).update(dict.fromkeys(ids, name))
 
     def owner(self, paths: Iterable[str], declared: Sequence[str]) -> str | None:
         """The benchmark whose image an item's key or paths from the data root show."""
-        for origin, one in origins.ids(paths, declared, self._origins):
-            if benchmark := self._owners.get((origin, one)) or self._owners.get((origin, ANY)):
-                return benchmark
-        return None
+        return origins.first_found([paths], declared, self._owners)[0]
 
-    def refusal(self, paths: Iterable[str], declared: Sequence[str]) -> Drop | None:
-        """A Drop if the paths have an `owner`."""
-        benchmark = self.owner(paths, declared)
-        return Drop(Benchmark.reason(benchmark)) if benchmark else None
+    def refusals(
+        self, items: Iterable[Iterable[str]], declared: Sequence[str]
+    ) -> list[Drop | None]:
+        """For each item, a Drop if its paths have an `owner`."""
+        owners = origins.first_found(items, declared, self._owners)
+        return [Drop(Benchmark.reason(owner)) if owner else None for owner in owners]

@@ -86,7 +86,7 @@ class ExportFormat(PerDatasetFormat):
                 if not content or content != contents[image]:
                     # Two names for one file, or two sets of labels. Both entries become ambiguous.
                     index.add(_shown(key), join=image, lost=Drop("ambiguous_id"))
-                content, record = 0, record._replace(rows=())
+                content, record = 0, msgspec.structs.replace(record, rows=())
             if record.image:
                 joins[key], contents[image] = image, content or contents[image]
             index.attach_all((image, row) for row in record.rows)

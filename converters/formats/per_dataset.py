@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import msgspec
 
@@ -37,7 +37,7 @@ class StatedSize(msgspec.Struct):
     height: float | None = None
 
 
-class ImageRecord(NamedTuple):
+class ImageRecord(msgspec.Struct, gc=False):
     """Some of an image's annotations. An image may have any number of such records."""
 
     image: str

@@ -4,7 +4,7 @@ import io
 import os
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -112,6 +112,23 @@ class Fetcher:
         if found is None and not self.tree.store.local and self._is_fetched_whole(path):
             found = self._prefetcher.keep(path, self._read(path))
         return _ends_of(found) if isinstance(found, bytes) else found or self._ends(path, tail)
+
+    def quick_ends(self, paths: Iterable[str], head: int) -> Iterator[Ends | None]:
+        """The `ends` of files, for as long as they are loose on a warm disk. None for a failure."""
+        pace, tree, stamps = self.pace, self.tree, self._stamps
+        if not tree.store.local or tree.archives:
+            return
+        root = tree.full("")
+        for path in paths:
+            if pace.slow or is_packed(stamps.get(path) or ""):
+                return
+            began = perf_counter()
+            try:
+                ends = _local_ends(root + path, True, head)
+            except OSError:  # Whoever reads it then meets the error, where it is understood.
+                ends = None
+            pace.note(began)
+            yield ends
 
     def _read(self, path: str) -> bytes:
         if packed := self._packed(path):
@@ -242,11 +259,11 @@ def _ends_of(content: bytes) -> Ends:
     return head, head if len(head) < HEAD_BYTES else content[-_tail_bytes(head) :], len(content)
 
 
-def _local_ends(full: str, tail: bool) -> Ends:
+def _local_ends(full: str, tail: bool, most: int = HEAD_BYTES) -> Ends:
     descriptor = os.open(full, os.O_RDONLY)  # Thrice as fast as open().
     try:
-        head = os.read(descriptor, HEAD_BYTES)
-        if not tail or len(head) < HEAD_BYTES:
+        head = os.read(descriptor, most)
+        if not tail or len(head) < most:
             return head, head, len(head)
         count, size = _tail_bytes(head), os.lseek(descriptor, 0, os.SEEK_END)
         return head, os.pread(descriptor, count, max(size - count, 0)), size

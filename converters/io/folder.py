@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
 from converters.io.excerpts import Excerpt
-from converters.io.fetching import Fetcher
+from converters.io.fetching import Ends, Fetcher
 from corpus.errors import Drop, Missing
 from corpus.files.faults import is_absent
 from corpus.files.listing import Listing
@@ -84,7 +84,7 @@ class Folder:
         """Every directory with a file that was read or stamped, if `watch` is set."""
         self.set_aside: set[str] = set()
         """Files that `paths` leaves out."""
-        self.pictures: dict[str, Picture | Drop] = {}
+        self.pictures: dict[str, Picture] = {}
         """What the image headers that were read ahead have shown, until a reader asks."""
         self.excerpt: Excerpt | None = None
         """All that this process is to index of the job's annotation files, if others share them."""
@@ -106,11 +106,6 @@ class Folder:
     def archives(self) -> list[Archive]:
         """The archives that were looked into."""
         return list(self._tree.archives.values())
-
-    @property
-    def is_quick(self) -> bool:
-        """Whether its files have so far been loose on a warm disk, where order does not matter."""
-        return self._tree.store.local and not (self._fetcher.pace.slow or self._tree.archives)
 
     @property
     def problems(self) -> list[Drop]:
@@ -229,7 +224,7 @@ class Folder:
         """The first HEAD_BYTES of a file."""
         return self.ends(path, tail=False)[0]
 
-    def ends(self, path: str, tail: bool = True) -> tuple[bytes, bytes, int]:
+    def ends(self, path: str, tail: bool = True) -> Ends:
         """A file's head, enough of its tail to tell how an image ends, and its length.
 
         Without `tail`, only the head is sure to be right.
@@ -238,6 +233,14 @@ class Folder:
             return self._fetcher.ends(self._opening(path), tail)
         except OSError as error:
             raise self._failure(path, error) from None
+
+    def quick_ends(self, paths: Sequence[str], head: int) -> Iterator[tuple[str, str, Ends | None]]:
+        """The path, link and `ends` of files, for as long as they are loose on a warm disk.
+
+        Their heads have up to `head` bytes. One that cannot be read has no ends.
+        """
+        links = [] if self._watch else list(map(self.link, paths))
+        return zip(paths, links, self._fetcher.quick_ends(links, head), strict=False)
 
     def prefetch(self, files: Iterable[tuple[str, str | None]]) -> None:
         """Name the files that may be read next, in order, each with its stamp.

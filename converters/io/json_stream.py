@@ -3,7 +3,7 @@
 import codecs
 import gzip
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
@@ -164,18 +164,17 @@ def json_records(folder: Folder, path: str, encoding: str) -> Iterator[tuple[str
 
     If the folder has an excerpt of this file, they are the excerpt's.
     """
-    texts: Iterable[tuple[int, bytes]]
     if folder.head(path).decode(encoding, "ignore").lstrip().startswith("["):
-        arrays = pieces(folder, path, encoding)
-        raws = (raw for _, piece in arrays for raw in parse_json(piece, list[msgspec.Raw]))
-        texts = enumerate(map(bytes, raws), 1)
-    else:
-        excerpt = folder.excerpt if folder.excerpt and folder.excerpt.path == path else None
-        lines = read_lines(folder, path, encoding, excerpt)
-        texts = ((number, line.encode()) for number, line in lines)
-    for number, text in texts:
-        bare = b"NaN" in text or b"Infinity" in text
-        yield f"{path}:{number}", quote_non_finite(text) if bare else text
+        arrays = (
+            parse_json(piece, list[msgspec.Raw]) for _, piece in pieces(folder, path, encoding)
+        )
+        for number, raw in enumerate(chain.from_iterable(arrays), 1):
+            yield f"{path}:{number}", bytes(raw)
+        return
+    excerpt = folder.excerpt if folder.excerpt and folder.excerpt.path == path else None
+    for number, line in read_lines(folder, path, encoding, excerpt):
+        bare = "NaN" in line or "Infinity" in line
+        yield f"{path}:{number}", quote_non_finite(line.encode()) if bare else line.encode()
 
 
 def decoded_records(folder: Folder, path: str, shape: type[T], encoding: str) -> Iterator[T | Drop]:

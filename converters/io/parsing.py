@@ -3,10 +3,11 @@
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from gzip import BadGzipFile
+from operator import itemgetter
 from typing import Any, TextIO, TypeVar
 from xml.etree.ElementTree import ParseError
 
@@ -37,9 +38,23 @@ _MALFORMED = (
 _NOT_FINITE = re.compile(rb'("(?:[^"\\]|\\.)*")|(-?Infinity|NaN)')
 
 
+class _Floats(msgspec.Struct, array_like=True, gc=False):
+    """A list of floats. msgspec prepares a struct's type once, and a list's at every call."""
+
+    values: list[float]
+
+
 def identifier(value: Id) -> str:
     """One spelling for 7, 7.0 and "7"."""
     return str(int(value) if type(value) is float and value.is_integer() else value)
+
+
+def floats(texts: Sequence[str]) -> list[float]:
+    """The numbers that `float` reads in these texts. Raises ValueError as it does."""
+    try:  # Five times as fast, but only for numbers as JSON spells them.
+        return msgspec.convert((texts,), _Floats, strict=False).values
+    except msgspec.ValidationError:
+        return list(map(float, texts))
 
 
 @contextmanager
@@ -62,8 +77,12 @@ def parsing(folder: Folder, path: str) -> Iterator[None]:
 
 
 def read_text(folder: Folder, path: str, encoding: str = UTF8) -> str:
-    with parsing(folder, path):
-        return folder.read(path).decode(encoding)
+    content = folder.read(path)
+    try:
+        return content.decode(encoding)
+    except ValueError:
+        with parsing(folder, path):  # Entering it takes longer than decoding a label file.
+            raise
 
 
 def open_text(folder: Folder, path: str, encoding: str, excerpt: Excerpt | None) -> TextIO:
@@ -79,9 +98,8 @@ def read_lines(
 ) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, stripped, with its number. The file is never held whole."""
     with parsing(folder, path), open_text(folder, path, encoding, excerpt) as file:
-        for number, line in enumerate(file, excerpt.lines_before + 1 if excerpt else 1):
-            if line := line.strip():
-                yield number, line
+        numbered = enumerate(map(str.strip, file), excerpt.lines_before + 1 if excerpt else 1)
+        yield from filter(itemgetter(1), numbered)
 
 
 decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(

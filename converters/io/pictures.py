@@ -14,11 +14,13 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 from PIL import TiffImagePlugin as Tiff
 
+from converters.io.fetching import Ends
 from converters.io.folder import Folder
 from corpus.codec import png
 from corpus.errors import Drop, Unreadable
 from corpus.images import (
     DECODER_ERRORS,
+    HEAD_BYTES,
     JPEG,
     JPEG_END,
     MAX_PIXELS,
@@ -41,6 +43,8 @@ _ORIENTATION_TAG = 0x0112
 _APP1, _START_OF_SCAN = 0xFFE1, 0xFFDA
 _FRAMES = frozenset((0xFFC0, 0xFFC1, 0xFFC2))
 """The markers that give the size of a baseline or progressive JPEG."""
+_TABLES = frozenset((0xFFC4, 0xFFDB, 0xFFE0))
+"""The commonest markers, which say nothing of the size: Huffman, quantisation and JFIF."""
 _EXIF_TURN = re.compile(
     rb"\x12(?:(?<=\x01\x12)\0(?!\x03\0\0\0\x01\0\x01)"
     rb"|\x01\x03\0(?!\x01\0\0\0\x01\0)|\x01\x04\0)"
@@ -49,49 +53,44 @@ _EXIF_TURN = re.compile(
 _XMP_TURN = re.compile(rb"""Orientation\s*(?:=\s*["']|>)\s*[2-8]""")
 _segment = struct.Struct(">HH").unpack_from
 _ENDINGS = (JPEG_END, PNG_END)
+_LONG_HEAD_BYTES = 3 * HEAD_BYTES
+"""Enough for a header with a thumbnail, which about one photo in twelve of COCO has."""
 
 
 def read_picture(
     folder: Folder, path: str, declared: Size | None = None, orientation: Orientation = "stored"
 ) -> Picture:
     """The picture that labels refer to. A `declared` size must be the file's, rotated or not."""
-    picture = folder.pictures.pop(path, None) or _by_header(folder, path)
-    if isinstance(picture, Picture) and (not declared or declared == picture.size):
+    picture, content = folder.pictures.pop(path, None), b""
+    if picture is None:
+        picture = _by_header(folder, path, folder.link(path), folder.ends(path))
+    if picture is None and (content := folder.read(path)).startswith(JPEG):  # A long header?
+        picture = _by_header(folder, path, folder.link(path), (content, content, len(content)))
+    if picture and (not declared or declared == (picture.width, picture.height)):
         return picture
-    if isinstance(picture, Drop):
-        raise picture
     load = partial(folder.read, path)
-    content = picture if isinstance(picture, bytes) else load()
-    return _examine(content, load, folder.link(path), declared, orientation, linkable=True)
+    return _examine(content or load(), load, folder.link(path), declared, orientation, True)
 
 
 def read_headers(folder: Folder, paths: Iterable[str]) -> None:
-    """Read the headers of images that `read_picture` is about to be asked for, in one loop.
-
-    It stops at the first image that is not ordinary, so as not to read many of them twice.
-    """
-    folder.pictures = {}
-    for path in paths:
-        try:
-            found = folder.is_quick and _by_header(folder, path)
-        except Drop as drop:
-            folder.pictures[path] = drop.with_traceback(None)
-            return
-        if not isinstance(found, Picture):
-            return
-        folder.pictures[path] = found
+    """Read the headers of images that `read_picture` is about to be asked for, in one loop."""
+    folder.pictures, left = {}, list(paths)
+    for head in (HEAD_BYTES, _LONG_HEAD_BYTES):
+        found, left = folder.quick_ends(left, head), []
+        for path, link, ends in found:
+            if ends and (picture := _by_header(folder, path, link, ends)):
+                folder.pictures[path] = picture
+            elif ends and ends[0].startswith(JPEG):
+                left.append(path)
 
 
-def _by_header(folder: Folder, path: str) -> Picture | bytes:
-    """The picture of an ordinary JPEG or PNG, or else the file's content."""
-    head, tail, length = folder.ends(path)
+def _by_header(folder: Folder, path: str, link: str, ends: Ends) -> Picture | None:
+    """The picture of an ordinary JPEG or PNG."""
+    head, tail, length = ends
     if (size := _plain_size(head, tail)) is None:
-        content = folder.read(path)  # Its header may just be long.
-        size = _plain_size(content, content) if content.startswith(JPEG) else None
-        if size is None:
-            return content
-    mark = fingerprint_of_ends(head, tail, length)
-    return Picture(size[0], size[1], partial(folder.read, path), folder.link(path), mark)
+        return None
+    mark = fingerprint_of_ends(head[:HEAD_BYTES], tail, length)
+    return Picture(size[0], size[1], partial(folder.read, path), link, mark)
 
 
 def embedded_picture(
@@ -131,16 +130,14 @@ def _plain_size(head: bytes, tail: bytes) -> tuple[int, int] | None:
             if place > last:
                 return None
             marker, length = _segment(head, place)
-            if marker == _START_OF_SCAN:
-                break
-            if marker < 0xFF00:
-                return None
-            end = place + 2 + length
-            if marker in _FRAMES and head[place + 4] == 8:
-                height, width = struct.unpack_from(">HH", head, place + 5)
-            elif marker == _APP1 and _may_rotate(head[place:end]):
-                return None
-            place = end
+            if marker not in _TABLES:
+                if marker == _START_OF_SCAN:
+                    break
+                if marker in _FRAMES and head[place + 4] == 8:
+                    height, width = _segment(head, place + 5)
+                elif marker < 0xFF00 or (marker == _APP1 and _may_rotate(head, place, length)):
+                    return None
+            place += length + 2
     elif head.startswith(PNG) and (pixels := head.find(b"IDAT")) > 32:
         width, height, bits = struct.unpack_from(">IIB", head, 16)
         around = head[:pixels] + _after_pixels(tail)
@@ -159,9 +156,10 @@ def _after_pixels(tail: bytes) -> bytes:
     return b"" if closes else tail[last + 1 :]
 
 
-def _may_rotate(metadata: bytes) -> bool:
-    """Whether some EXIF or XMP entry could be an orientation other than 1."""
-    return bool(_EXIF_TURN.search(metadata) or _XMP_TURN.search(metadata))
+def _may_rotate(head: bytes, start: int, length: int) -> bool:
+    """Whether some EXIF or XMP entry of a segment could be an orientation other than 1."""
+    end = start + 2 + length
+    return bool(_EXIF_TURN.search(head, start, end) or _XMP_TURN.search(head, start, end))
 
 
 def _examine(

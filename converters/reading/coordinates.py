@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import cos, radians, sin
 from typing import Literal
 
-from converters.reading.labels import Labels, from_xywh
+from converters.reading.labels import Labels
 from corpus.items.image import Box
 
 BoxOrder = Literal["xyxy", "xywh", "cxcywh"]
@@ -21,11 +21,12 @@ def scale_of(units: Units, labels: Labels) -> tuple[float, float]:
 
 def in_pixels(box: Sequence[float], order: BoxOrder, scale: tuple[float, float]) -> Box:
     x0, y0, x1, y1 = box
-    if order == "cxcywh":
-        x0, y0 = x0 - x1 / 2, y0 - y1 / 2
     if order != "xyxy":
-        x0, y0, x1, y1 = from_xywh(x0, y0, x1, y1)
-    return x0 * scale[0], y0 * scale[1], x1 * scale[0], y1 * scale[1]
+        if order == "cxcywh":
+            x0, y0 = x0 - x1 * 0.5, y0 - y1 * 0.5
+        x1, y1 = x0 + x1, y0 + y1
+    across, down = scale
+    return x0 * across, y0 * down, x1 * across, y1 * down
 
 
 def turned(box: Box, degrees: float) -> Box:

@@ -8,7 +8,9 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import cache
 from math import sqrt
+from operator import attrgetter
 from typing import IO, Any, NamedTuple, TypeVar
 from zlib import crc32
 
@@ -40,6 +42,7 @@ _BUCKETS_PER_FILE = 32
 
 _encode_into = msgspec.json.Encoder().encode_into
 _list: Any = list
+_decode_list: Callable[[Any], Callable[[bytes], Any]] = cache(lambda of: decoder(_list[of]).decode)
 Parts = list[Any]
 """Buffers which, joined, are JSON values that each end with a comma."""
 _DROPS = {kind.__name__: kind for kind in (Missing, Unreadable, Absent, Unlabelled, Drop)}
@@ -109,7 +112,7 @@ class IndexEntry(msgspec.Struct, array_like=True, gc=False):
         """The records that `Index.attach` gave the entry, in order, each decoded as `shape`."""
         found: list[T | Malformed]
         try:
-            found = decoder(_list[shape]).decode(b"[%b]" % b",".join(self.attachments))
+            found = _decode_list(shape)(b"[%b]" % b",".join(self.attachments))
         except msgspec.ValidationError:
             found = [parsed(raw, shape) for raw in self.attachments]
         return found
@@ -282,10 +285,11 @@ class Index:
 
         The entry may be added before or after. A record whose entry never comes is counted.
         """
-        self._attachments.put([(join, record, [self._folder.stamp(path) for path in files], files)])
+        stamps = list(map(self._folder.stamp, files)) if files else files
+        self._attachments.put(((join, record, stamps, files) if files else (join, record),))
 
     def attach_all(self, records: Iterable[tuple[str, object]]) -> None:
-        """Attach pairs of a join and a record, in half the time that `attach` takes."""
+        """Attach pairs of a join and a record, in less time than `attach` takes."""
         self._attachments.put(records)
 
     def share(self, value: object) -> None:
@@ -365,10 +369,10 @@ def unpack(payload: bytes) -> tuple[list[IndexEntry], dict[str, int]]:
     """A unit's entries by key, and how many attachments name each entry that does not exist."""
     shape = tuple[Raw, list[IndexEntry | None], list[_Attachment | None]]
     shared, entries, attachments = decoder(shape).decode(payload)
-    attached: dict[str, list[Raw]] = {}
+    attached: defaultdict[str, list[Raw]] = defaultdict(list)
     files: dict[str, list[tuple[str, str | None]]] = {}
     for attachment in attachments[:-1]:
-        attached.setdefault(attachment.join, []).append(attachment.raw)
+        attached[attachment.join].append(attachment.raw)
         if attachment.files:
             named = zip(attachment.files, attachment.stamps, strict=True)
             files.setdefault(attachment.join, []).extend(named)
@@ -380,11 +384,12 @@ def unpack(payload: bytes) -> tuple[list[IndexEntry], dict[str, int]]:
         earlier = first.setdefault(entry.join, entry)
         if earlier is entry:
             entry.attachments = attached.pop(entry.join, ())
-            entry.attached_files = files.get(entry.join, ())
+            if files:
+                entry.attached_files = files.get(entry.join, ())
         elif (entry.raw, entry.files) == (earlier.raw, earlier.files):
             entry.loss = "Drop", "listed_twice", ""
         else:
             detail = f"'{entry.join}' names two items"
             entry.loss = earlier.loss = "Unreadable", "ambiguous_id", detail
     orphans = {join: len(records) for join, records in attached.items()}
-    return sorted(entries[:-1], key=lambda entry: entry.key), orphans
+    return sorted(entries[:-1], key=attrgetter("key")), orphans

@@ -51,15 +51,27 @@ def pairs(values: Sequence[float]) -> list[Point]:
 class Labels:
     """Builds one image's item from labels in pixels, noting whatever is left out or mended."""
 
-    __slots__ = ("_bottom", "_lost", "_names", "_right", "_seen", "height", "item", "width")
+    __slots__ = (
+        "_bottom",
+        "_first",
+        "_lost",
+        "_names",
+        "_right",
+        "_seen",
+        "height",
+        "item",
+        "width",
+    )
 
     def __init__(self, reader: Format, key: str, picture: Picture) -> None:
         self.item = ImageItem(key=key, picture=picture)
-        self.width, self.height = picture.width, picture.height
+        width, height = self.width, self.height = picture.width, picture.height
         # Floats compare with floats several times as fast as with integers.
-        self._right, self._bottom = float(picture.width), float(picture.height)
+        self._right, self._bottom = width + 0.0, height + 0.0
         self._names = reader.class_names
+        self._first: dict[object, Region] = {}
         self._seen: dict[object, list[Region]] = {}
+        """The first region in each place, and by class all those of a place that has several."""
         self._lost: set[str | None] = set()
 
     @classmethod
@@ -157,28 +169,46 @@ class Labels:
         name, None where unlabelled). `crowd` marks a group or an area to ignore. Returns the
         region, on which to set any rarer fields, or None if it was dropped.
         """
-        if not (box or mask or point or keypoints):
+        label = self._names.get(name)
+        if (
+            label
+            and box
+            and not (point or keypoints)
+            and 0.0 <= box[0] < box[2] <= self._right
+            and 0.0 <= box[1] < box[3] <= self._bottom
+        ):  # Most objects, in which `region` would find nothing to mend.
+            region = Region(label, box, mask, None, keypoints, crowd)
+        elif not (box or mask or point or keypoints):
             self.lose(name, "no_shape")
             return None
-        region = self.region(name, box, mask, point, keypoints, crowd)
-        if region is None:
+        elif checked := self.region(name, box, mask, point, keypoints, crowd):
+            region = checked
+            if not (name or crowd):
+                self._lost.add(None)  # It could be of any class that the other objects have.
+        else:
             return None
-        if not (name or crowd):
-            self._lost.add(None)  # It could be of any class that the other objects have.
-        place: object = (box or point) if region.box or region.point else None
+        place: Any = (box or point) if region.box or region.point else None
         if not place and keypoints and any(keypoints.values()):
             place = tuple(keypoints.values())
-        if place:
-            twins = self._seen.setdefault((region.label, place, crowd), [])
-            for twin in twins:
-                if _same_object(twin, region):
-                    twin.mask, twin.point = twin.mask or region.mask, twin.point or region.point
-                    twin.keypoints = _joints(twin) or _joints(region) or twin.keypoints
-                    self.drop("duplicate", region.label)
-                    return None
-            twins.append(region)
+        taken = place and self._first.setdefault(place, region) is not region
+        if taken and self._repeats(region, place):
+            return None
         self.item.regions.append(region)
         return region
+
+    def _repeats(self, region: Region, place: object) -> bool:
+        """Whether a region is an earlier one again, which then gains any shape that it lacks."""
+        first = self._first[place]
+        self._seen.setdefault((first.label, place, first.crowd), [first])
+        twins = self._seen.setdefault((region.label, place, region.crowd), [])
+        for twin in twins:
+            if _same_object(twin, region):
+                twin.mask, twin.point = twin.mask or region.mask, twin.point or region.point
+                twin.keypoints = _joints(twin) or _joints(region) or twin.keypoints
+                self.drop("duplicate", region.label)
+                return True
+        twins.append(region)
+        return False
 
     def text(self, text: str, polygon: Sequence[Point], level: TextLevel) -> None:
         """Add a word or a line of `text` with its outline. Tasks clean the text."""

@@ -1,8 +1,9 @@
 """Pixels as the three decimals that responses give, for the shapes of many images at once."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise, starmap
 from math import nextafter
+from struct import Struct
 from typing import TypeVar
 
 import numpy as np
@@ -36,10 +37,23 @@ def fractions(
 
     They lie on images of these `sizes`, which have `counts` of them.
     """
-    pixels = np.fromiter(chain.from_iterable(shapes), float).reshape(-1, points, 2)
-    extents = np.fromiter(chain.from_iterable(sizes), float).reshape(-1, 1, 2)
-    inside: Fractions = np.fmin(np.fmax(pixels / extents.repeat(counts, axis=0), 0), LARGEST)
+    return within(array(shapes, points), extents(counts, sizes))
+
+
+def within(pixels: NDArray[np.float64], extents: NDArray[np.float64]) -> Fractions:
+    inside: Fractions = np.fmin(np.fmax(pixels / extents, 0), LARGEST)
     return inside
+
+
+def array(shapes: Iterable[Sequence[float]], points: int) -> NDArray[np.float64]:
+    """Shapes of so many `points` each, as shapes x points x 2."""
+    packed = b"".join(starmap(Struct(f"{2 * points}d").pack, shapes))  # Quicker than `fromiter`.
+    return np.frombuffer(packed).reshape(-1, points, 2)
+
+
+def extents(counts: Sequence[int], sizes: Sequence[Size]) -> NDArray[np.float64]:
+    """For each shape, the size of its image."""
+    return array(sizes, 1).repeat(counts, axis=0)
 
 
 def steps(values: Fractions) -> Steps:

@@ -26,6 +26,7 @@ Tags = list[list[str]]
 """The encoded shapes of each image."""
 
 UNLABELLED = "unvisible"  # The trained models expect this spelling.
+_BOX = "<bbox>[", "]</bbox>"
 
 
 class Instance(NamedTuple):
@@ -40,7 +41,7 @@ def encode_boxes(boxes: Sequence[Sequence[Box]], sizes: Sequence[Size]) -> Tags:
     """The `<bbox>` tags of the boxes on each image. Each is at least one step wide and high."""
     counts = list(map(len, boxes))
     corners = coordinates.box_steps(coordinates.fractions(chain(*boxes), 2, counts, sizes))
-    return coordinates.in_runs(coordinates.tags(corners, "<bbox>[", "]</bbox>"), counts)
+    return coordinates.in_runs(coordinates.tags(corners, *_BOX), counts)
 
 
 def encode_points(points: Sequence[Sequence[Point]], sizes: Sequence[Size]) -> Tags:
@@ -52,20 +53,48 @@ def encode_points(points: Sequence[Sequence[Point]], sizes: Sequence[Size]) -> T
 
 def encode_polygons(polygons: Sequence[Sequence[Sequence[Point]]], sizes: Sequence[Size]) -> Tags:
     """The `<polygon>` tags of each image. One that rounding leaves without area becomes its box."""
-    outlines = list(chain(*polygons))
-    if not outlines:
-        return [[] for _ in polygons]
-    counts = [sum(map(len, own)) for own in polygons]
-    points = coordinates.fractions(chain(*outlines), 1, counts, sizes)[:, 0]
-    steps, edges = coordinates.steps(points), list(accumulate(map(len, outlines), initial=0))
-    text, stride = coordinates.written(steps, "", ", "), len("0.000, 0.000, ")
-    numbers = [text[start * stride : end * stride - 2] for start, end in pairwise(edges)]
-    for flat in np.flatnonzero(~coordinates.have_area(steps, edges[:-1])):
-        own = points[edges[flat] : edges[flat + 1]]
-        box = coordinates.box_steps(np.array([[own.min(axis=0), own.max(axis=0)]])).reshape(1, 4)
-        numbers[flat] = coordinates.written(box[:, [0, 1, 2, 1, 2, 3, 0, 3]], "", "")
-    tags = [f"<polygon>[{one}]</polygon>" for one in numbers]
-    return coordinates.in_runs(tags, map(len, polygons))
+    return Outlines(polygons, sizes).polygons()
+
+
+class Outlines:
+    """The polygons on some images, of one point or more each, as columns."""
+
+    def __init__(
+        self, polygons: Sequence[Sequence[Sequence[Point]]], sizes: Sequence[Size]
+    ) -> None:
+        outlines, self._counts = list(chain(*polygons)), list(map(len, polygons))
+        self._edges = list(accumulate(map(len, outlines), initial=0))
+        pixels, starts = (
+            coordinates.array(chain(*outlines), 1)[:, 0],
+            np.array(self._edges[:-1], int),
+        )
+        extents = coordinates.extents(self._counts, sizes)
+        self._points = coordinates.within(pixels, extents[:, 0].repeat(np.diff(self._edges), 0))
+        boxes = np.stack([each.reduceat(pixels, starts) for each in (np.minimum, np.maximum)], 1)
+        self._boxes = coordinates.box_steps(coordinates.within(boxes, extents))
+        inside = boxes.clip(0, extents)
+        shown = np.isfinite(boxes).all(1) & (inside[:, 0] < inside[:, 1])
+        self._shown: list[bool] = shown.all(1).tolist()
+
+    def shown(self) -> list[list[bool]]:
+        """Whether some area of each polygon's box lies in its image."""
+        return coordinates.in_runs(self._shown, self._counts)
+
+    def boxes(self) -> Tags:
+        """The `<bbox>` tags of the upright boxes around them."""
+        return coordinates.in_runs(coordinates.tags(self._boxes, *_BOX), self._counts)
+
+    def polygons(self) -> Tags:
+        steps, edges = coordinates.steps(self._points), self._edges
+        text, stride = coordinates.written(steps, "", ", "), len("0.000, 0.000, ")
+        tags = [
+            f"<polygon>[{text[start * stride : end * stride - 2]}]</polygon>"
+            for start, end in pairwise(edges)
+        ]
+        for flat in np.flatnonzero(~coordinates.have_area(steps, edges[:-1])) if tags else ():
+            corners = self._boxes[flat].reshape(1, 4)[:, [0, 1, 2, 1, 2, 3, 0, 3]]
+            tags[flat] = coordinates.written(corners, "<polygon>[", "]</polygon>")
+        return coordinates.in_runs(tags, self._counts)
 
 
 def encode_phrases(phrases: Iterable[str]) -> str:

@@ -149,10 +149,16 @@ class Store:
         if not self.local:
             content: bytes = self.fs.cat_file(full, start=start, end=end)
             return content
-        with open(full, "rb", buffering=0) as file:  # fsspec takes twice as long.
-            if start is None or end is None:
-                return file.read()
-            return os.pread(file.fileno(), end - start, start)
+        descriptor = os.open(full, os.O_RDONLY)  # Twice as fast as open(), and that as fsspec.
+        try:
+            if start is not None and end is not None:
+                return os.pread(descriptor, end - start, start)
+            parts = [os.read(descriptor, os.fstat(descriptor).st_size + 1)]
+            while more := os.read(descriptor, 1 << 16):
+                parts.append(more)
+            return b"".join(parts)
+        finally:
+            os.close(descriptor)
 
     def fetch(self, spans: Sequence[Span]) -> list[Future[bytes]]:
         """Start to read these spans, all at once."""

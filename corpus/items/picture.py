@@ -1,8 +1,8 @@
 """An input image, whose bytes are read only when they are needed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,8 +10,7 @@ from corpus.errors import Unreadable
 from corpus.images import DECODER_ERRORS, open_image, to_rgb
 
 
-@dataclass(slots=True, eq=False)
-class Picture:
+class Picture(msgspec.Struct, eq=False):
     """An input image, known by its header until `load` is asked for its bytes.
 
     `path` is relative to the data root. Give a `fingerprint` only if that file holds these very
@@ -23,7 +22,7 @@ class Picture:
     load: Callable[[], bytes]
     path: str | None = None
     fingerprint: str | None = None
-    _content: bytes | None = field(default=None, init=False, repr=False)
+    _content: bytes | None = None
 
     @classmethod
     def of(cls, content: bytes, width: int, height: int) -> "Picture":

@@ -1,14 +1,15 @@
 """The columns of a shard, and the ways into and out of them."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Sequence, Sized
+from itertools import chain
 from typing import Any
 
 import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from corpus.errors import Violation
 from corpus.sample import Row, Sample, StoredImage
@@ -43,6 +44,7 @@ SHARED_SCHEMA = SCHEMA.set(
 )
 """The schema in memory, where rows that share an embedded image hold one copy of it."""
 _BATCH_ROWS, _BATCH_BYTES = 256, 32 << 20
+_MOST_BYTES = 2**31 - 1
 
 _encode_metas = msgspec.json.Encoder(enc_hook=lambda value: value.tolist()).encode_lines
 _decode_meta = msgspec.json.Decoder(dict[str, Any]).decode
@@ -51,25 +53,27 @@ _decode_meta = msgspec.json.Decoder(dict[str, Any]).decode
 def to_table(
     samples: Sequence[Sample], source: str, task: str, split: str, embed_images: bool
 ) -> pa.Table:
-    count = len(samples)
-    images = [image for sample in samples for image in sample.images]
-    contents = [one.content() if embed_images or not one.linkable else None for one in images]
-    paths = [image.path or "" for image in images]
-    inputs = _shared(contents), _with_nulls(_texts(paths), list(map(bool, paths)))
-    targets = [target for sample in samples for target in sample.targets]
+    count, shown = len(samples), [sample.images for sample in samples]
+    images = list(chain.from_iterable(shown))
+    contents = [one.content() if embed_images or not one.fingerprint else None for one in images]
+    inputs = _shared(contents), _without_empty(_texts([image.path or "" for image in images]))
+    made = [sample.targets for sample in samples]
+    targets = list(chain.from_iterable(made))
     outputs = _blobs(targets, pa.binary()), pa.nulls(len(targets), pa.string())
-    turns = [turn for sample in samples for turn in (sample.human, sample.gpt)]
+    turns = [""] * 2 * count
+    turns[::2], turns[1::2] = [one.human for one in samples], [one.gpt for one in samples]
+    speakers = _repeated(["human", "gpt"], count)
     columns = [
         _texts([sample.id for sample in samples]),
         _repeated([source], count),
         _repeated([task], count),
         _texts([sample.variant for sample in samples]),
         _repeated([split], count),
-        _lists([len(sample.images) for sample in samples], _SHARED_IMAGE, *inputs),
-        _lists([len(sample.targets) for sample in samples], _IMAGE, *outputs),
-        _lists([2] * count, _TURN, _repeated(["human", "gpt"], count), _texts(turns)),
+        _lists(_lengths(shown), _SHARED_IMAGE, *inputs),
+        _lists(_lengths(made), _IMAGE, *outputs),
+        _lists(np.full(count, 2), _TURN, speakers, _texts(turns)),
         _texts([sample.labels_from for sample in samples]),
-        _blobs(_encode_metas([sample.meta for sample in samples]).splitlines(), pa.string()),
+        _lines(_encode_metas([sample.meta for sample in samples])),
     ]
     return pa.Table.from_arrays(columns, schema=SHARED_SCHEMA)
 
@@ -136,48 +140,68 @@ def to_row(record: dict[str, Any]) -> Row:
 def _texts(values: list[str]) -> pa.Array:
     joined = "".join(values)
     if not joined.isascii():
-        return _blobs([value.encode() for value in values], pa.string())
-    buffers = [None, _offsets(map(len, values)), pa.py_buffer(joined.encode())]
-    return pa.Array.from_buffers(pa.string(), len(values), buffers)
+        return _blobs(list(map(str.encode, values)), pa.string())
+    return _array(pa.string(), _lengths(values), joined.encode())
 
 
 def _repeated(values: list[str], times: int) -> pa.Array:
     """An array that repeats some ASCII names `times` times."""
-    offsets = np.zeros(len(values) * times + 1, np.int32)
-    np.cumsum(np.tile(list(map(len, values)), times), out=offsets[1:])
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer("".join(values).encode("ascii") * times)]
-    return pa.Array.from_buffers(pa.string(), len(values) * times, buffers)
+    content = "".join(values).encode("ascii") * times
+    return _array(pa.string(), np.tile(_lengths(values), times), content)
+
+
+def _lines(text: bytes) -> pa.Array:
+    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
+    return _array(pa.string(), np.diff(ends, prepend=-1) - 1, text.replace(b"\n", b""))
 
 
 def _blobs(values: list[bytes], kind: Any) -> pa.Array:
-    buffers = [None, _offsets(map(len, values)), pa.py_buffer(b"".join(values))]
-    return pa.Array.from_buffers(kind, len(values), buffers)
+    return _array(kind, _lengths(values), b"".join(values))
 
 
-def _integers(values: Sequence[int]) -> pa.Array:
+def _array(kind: Any, lengths: NDArray[Any], content: bytes) -> pa.Array:
+    return pa.Array.from_buffers(
+        kind, len(lengths), [None, _offsets(lengths), pa.py_buffer(content)]
+    )
+
+
+def _integers(values: Sequence[int] | NDArray[Any]) -> pa.Array:
     content = pa.py_buffer(np.array(values, np.int32))
     return pa.Array.from_buffers(pa.int32(), len(values), [None, content])
 
 
 def _shared(values: list[bytes | None]) -> pa.Array:
-    numbers: dict[bytes, int] = {}
-    indices = [0 if one is None else numbers.setdefault(one, len(numbers)) for one in values]
-    present = [one is not None for one in values]
+    distinct = [one for one in dict.fromkeys(values) if one is not None]
+    numbers = {None: -1} | {one: number for number, one in enumerate(distinct)}
+    indices = np.fromiter(map(numbers.__getitem__, values), np.int32, len(values))
     return pa.DictionaryArray.from_arrays(
-        _with_nulls(_integers(indices), present), _blobs(list(numbers), pa.binary()), safe=False
+        _with_nulls(_integers(indices.clip(0)), indices >= 0),
+        _blobs(distinct, pa.binary()),
+        safe=False,
     )
 
 
-def _with_nulls(array: pa.Array, present: list[bool]) -> pa.Array:
-    validity = pa.py_buffer(np.packbits(np.array(present, bool), bitorder="little"))
+def _without_empty(texts: pa.Array) -> pa.Array:
+    return _with_nulls(texts, np.diff(np.frombuffer(texts.buffers()[1], np.int32)) > 0)
+
+
+def _with_nulls(array: pa.Array, present: NDArray[np.bool_]) -> pa.Array:
+    validity = pa.py_buffer(np.packbits(present, bitorder="little"))
     return pa.Array.from_buffers(array.type, len(array), [validity, *array.buffers()[1:]])
 
 
-def _lists(lengths: list[int], kind: Any, *fields: pa.Array) -> pa.Array:
+def _lists(lengths: NDArray[Any], kind: Any, *fields: pa.Array) -> pa.Array:
     elements = pa.StructArray.from_arrays(fields, fields=list(kind))
     buffers = [None, _offsets(lengths)]
     return pa.Array.from_buffers(pa.list_(kind), len(lengths), buffers, children=[elements])
 
 
-def _offsets(lengths: Iterable[int]) -> pa.Buffer:
-    return pa.py_buffer(np.fromiter(accumulate(lengths, initial=0), np.int32))
+def _lengths(values: Sequence[Sized]) -> NDArray[np.intp]:
+    return np.fromiter(map(len, values), np.intp, len(values))
+
+
+def _offsets(lengths: NDArray[Any]) -> pa.Buffer:
+    ends = np.cumsum(lengths)
+    if len(ends) and ends[-1] > _MOST_BYTES:
+        raise OverflowError("a column is too long for one row group")
+    return pa.py_buffer(np.concatenate(([0], ends), dtype=np.int32, casting="unsafe"))

@@ -21,6 +21,7 @@ EXPANDED_BYTES = 1 << 30
 """The limit for a row group with its images copied into each row. Arrow cannot read 2 GB."""
 SHARD_BYTES = 460 << 20
 """The size at which a shard ends, with the row group that passes it."""
+_TEXT_ROW_BYTES = 1024
 
 _LABELS = ["source", "task", "variant", "split", "labels_from", "conversations.list.element.from"]
 _TEXTS = ["id", "meta", "conversations.list.element.value", "images.list.element.path"]
@@ -30,8 +31,6 @@ _OPTIONS = {
     "dictionary_pagesize_limit": 1 << 30,
     "compression": dict.fromkeys(_TEXTS, "zstd"),
     "write_statistics": _LABELS,
-    # A page ends only between batches, and one that outgrows the cache is slow to assemble.
-    "write_batch_size": 16,
     # With SHARED_SCHEMA stored in the file, other readers would be given dictionaries too.
     "store_schema": False,
 }
@@ -81,16 +80,15 @@ class ShardWriter:
         """Add samples. A full row group goes on while rows share its photo, to store it once."""
         embed = self._embed_images
         for sample in samples:
-            size = len(sample.human) + len(sample.gpt)
-            for target in sample.targets:
-                size += len(target)
-            expanded, first = size, None
-            for image in sample.images:
-                if embed or not image.linkable:
+            size = expanded = len(sample.human) + len(sample.gpt)
+            if sample.targets:
+                size = expanded = size + sum(map(len, sample.targets))
+            first, images = None, sample.images
+            for image in images:
+                if embed or not image.fingerprint:
                     expanded += len(content := image.content())
                     first = content if first is None else first
-            embeds_photo = first is not None and (embed or not sample.images[0].linkable)
-            if embeds_photo and first == self._photo:
+            if first and (embed or not images[0].fingerprint) and first == self._photo:
                 full = self._expanded >= EXPANDED_BYTES or self._answers >= 4 * GROUP_BYTES
             else:
                 full = self._expanded >= GROUP_BYTES or len(self._group) >= GROUP_ROWS
@@ -135,7 +133,10 @@ class ShardWriter:
         """Write one row group, given the variants of all its rows and of those without images."""
         if self._file is None:
             self._file = _HashedFile(self._storage.scratch())
-            self._writer = pq.ParquetWriter(self._file, SHARED_SCHEMA, **_OPTIONS)
+            # A page ends only between batches, and one that outgrows the cache is slow to assemble.
+            batch = 16 if table.nbytes > _TEXT_ROW_BYTES * len(table) else 1024
+            options = _OPTIONS | {"write_batch_size": batch}
+            self._writer = pq.ParquetWriter(self._file, SHARED_SCHEMA, **options)
             self._writer.add_key_value_metadata(SCHEMA.metadata)
         self._writer.write_table(table)
         self._variants.update(variants)

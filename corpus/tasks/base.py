@@ -1,7 +1,7 @@
 """What a task implements, and what it is given to work with."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
@@ -18,9 +18,6 @@ from corpus.tally import Event
 
 ItemT = TypeVar("ItemT", bound=Item)
 
-Picker = Callable[[str, str, int, dict[str, str]], str]
-"""Fills one template, given the task, the pool, a random number and the slots' texts."""
-
 MAX_RESPONSE = 24_000
 """Characters. The SenseNova trainer skips a sample of over 24,064 tokens."""
 MAX_WHOLE_RESPONSE = 1_000_000
@@ -34,20 +31,16 @@ def input_size(meta: Mapping[str, Any]) -> Size | None:
     return (sizes[0][0], sizes[0][1]) if sizes else None
 
 
-class Draft(Rng):
-    """A sample that has its id, and so its own random numbers, but no content yet."""
+class Draft(Rng, gc=False):
+    """A sample that has its id as its `name`, and so its own random numbers, but no content yet."""
 
-    __slots__ = ("_context", "id", "variant")
-
-    def __init__(self, context: "Context", sample_id: str, variant: str) -> None:
-        self._name, self._counter = sample_id.encode(), context.seed
-        self._context = context
-        self.id = sample_id
-        self.variant = variant
+    variant: str
+    context: "Context"
 
     def wording(self, pool: str = "instruction", **slots: str) -> str:
         """A filled template from one of the task's pools."""
-        return self._context.pick(self._context.task, pool, self.bits(), slots)
+        templates = self.context.pools[pool]
+        return templates[self.bits() % len(templates)] % slots
 
     def sample(
         self,
@@ -57,27 +50,26 @@ class Draft(Rng):
         targets: Sequence[bytes] = (),
         **meta: Any,
     ) -> Sample:
-        sizes = meta["sizes"] = []
-        fingerprints = []
-        for image in images:
-            sizes.append((image.width, image.height))
-            fingerprints.append(image.fingerprint)
-        if any(fingerprints):
-            meta["fingerprints"] = fingerprints
-        labels_from = self._context.item.labels_from
-        return Sample(self.id, self.variant, human, gpt, images, targets, labels_from, meta)
+        context = self.context
+        if len(gpt) > context.longest:
+            raise Drop(TOO_LONG, f"{len(gpt):,} characters")
+        if images != context.shown:
+            context.show(images)
+        meta = meta | context.shown_meta if meta else context.shown_meta
+        labels_from = context.item.labels_from
+        return Sample(self.name, self.variant, human, gpt, images, targets, labels_from, meta)
 
 
 class Context(msgspec.Struct):
-    """One task's work on one item. Each annotation must be either kept or dropped, once."""
+    """One task's work on a batch, at one `item`. Each annotation must be kept or dropped, once."""
 
     scope: str
     task: str
     seed: int
     item: Item
     embed_images: bool
-    pick: Picker
-    """Fills templates. It is passed in, so decoding works where a user's `templates` hides ours."""
+    pools: Mapping[str, Sequence[str]]
+    """The templates, passed in so that decoding works where a user's `templates` hides ours."""
     training: bool
     """Whether the rows are for training. Only then may a task leave out or thin what is true but
     teaches little or badly: a benchmark without its hard cases would flatter a model."""
@@ -85,9 +77,12 @@ class Context(msgspec.Struct):
     """The most characters in a response."""
     max_side: int | None = None
     """The longest side of a target, for a task that `scales`."""
-    kept: int = 0
     events: list[Event] = []
+    kept: int = 0
     skipped: list[tuple[str, Drop]] = []
+    shown: Sequence[Picture] | None = None
+    shown_meta: dict[str, Any] = {}
+    """The latest sample's images, which the next often shares, and what `meta` says of them."""
 
     def draft(self, variant: str = "", key: str = "", of: str | None = None) -> Draft:
         """Begin a sample. `key` tells it from the item's other samples of this variant.
@@ -99,7 +94,7 @@ class Context(msgspec.Struct):
         if "#" in item or "%" in item:
             item = item.replace("%", "%25").replace("#", "%23")
         sample_id = f"{self.scope}/{task}/{item}#{key}" if key else f"{self.scope}/{task}/{item}"
-        return Draft(self, sample_id, variant)
+        return Draft(self.seed, sample_id, variant, self)
 
     def keep(self, annotations: int = 1) -> None:
         self.kept += annotations
@@ -123,6 +118,15 @@ class Context(msgspec.Struct):
         event = Event("annotation_dropped", drop.reason, drop.key or key, drop.detail, 1)
         self.events.append(event)
         self.skipped.append((key, drop))
+
+    def show(self, images: Sequence[Picture]) -> None:
+        """Take the next samples' images. A broken one drops its item here, and spares the shard."""
+        sizes, fingerprints = [], []
+        for image in images:
+            sizes.append((image.width, image.height))
+            fingerprints.append(self.require(image).fingerprint)
+        meta = {"sizes": sizes, "fingerprints": fingerprints}
+        self.shown, self.shown_meta = tuple(images), meta if any(fingerprints) else {"sizes": sizes}
 
     def require(self, picture: Picture) -> Picture:
         """Load an image that a shard will embed, so that a broken one raises Drop now."""

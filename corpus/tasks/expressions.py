@@ -1,7 +1,7 @@
 """The rule that one instruction on one image has one answer, for every task that takes words."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from corpus.items.image import Box, Expression, ExpressionKind, ImageItem, Region
 from corpus.tasks.base import Context
@@ -10,20 +10,24 @@ SAME_PLACE = 0.8
 """The IoU from which two boxes under one instruction mark one thing, like a link and its text."""
 
 
-def unambiguous(item: ImageItem, kind: ExpressionKind, context: Context) -> Iterator[Expression]:
+def unambiguous(item: ImageItem, kind: ExpressionKind, context: Context) -> Iterable[Expression]:
     """An item's expressions of one kind, without those whose words have two answers.
 
     Neither answer is known to be complete, so they are not joined: all are counted as dropped.
     Evaluation keeps them all, since a benchmark's published scores count each.
     """
     expressions = [one for one in item.expressions if one.kind == kind]
-    if not context.training:
-        yield from expressions
-        return
+    if not context.training or len(expressions) < 2:
+        return expressions
     wordings = [_wording(one.text) for one in expressions]
     if len(set(wordings)) == len(wordings):
-        yield from expressions
-        return
+        return expressions
+    return _sorted_out(expressions, wordings, context)
+
+
+def _sorted_out(
+    expressions: Sequence[Expression], wordings: Sequence[str], context: Context
+) -> Iterator[Expression]:
     firsts: dict[str, Expression] = {}
     ambiguous = set()
     for wording, one in zip(wordings, expressions, strict=True):

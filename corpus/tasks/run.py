@@ -1,7 +1,8 @@
 """Feeds items to one task, and counts what it writes and drops."""
 
 from bisect import insort
-from functools import partial
+from collections.abc import Iterable
+from typing import Any
 
 from corpus import tasks
 from corpus.errors import Absent, Drop, Unlabelled, Unreadable
@@ -10,10 +11,11 @@ from corpus.items.geometry import FrameWindow
 from corpus.items.prebuilt import PrebuiltSample
 from corpus.sample import Sample
 from corpus.tally import Event, Tally
-from corpus.tasks.base import MAX_RESPONSE, MAX_WHOLE_RESPONSE, TOO_LONG, Context
+from corpus.tasks.base import MAX_RESPONSE, MAX_WHOLE_RESPONSE, Context
 from templates import picker
 
 _UNUSABLE, _BARE = Unlabelled("no_usable_annotation"), Unlabelled("no_annotation")
+_NO_ITEM = Item(key="")
 
 
 class TaskRun:
@@ -30,82 +32,79 @@ class TaskRun:
         max_side: int | None = None,
     ) -> None:
         self.task = tasks.get(task)
-        self.tally = Tally()
         self.events: list[Event] = []
+        self._tally, self._counted = Tally(), 0
         self._scope, self._seed = scope, seed
         self._embed_images, self._training = embed_images, training
         self._longest = MAX_RESPONSE if training else MAX_WHOLE_RESPONSE
         self._max_side = max_side
-        own = picker.replacing(task, templates or {})
-        self._pick = partial(picker.pick, own=own) if own else picker.pick
+        self._pools = picker.fillable(task, templates or {})
 
-    def wants(self, item: Item) -> bool:
-        if isinstance(item, PrebuiltSample):
-            return item.task == self.task.name
-        return isinstance(item, self.task.reads)
+    @property
+    def tally(self) -> Tally:
+        """The counts so far. Events are counted only now, in one loop."""
+        self._tally.record(self.events[self._counted :])
+        self._counted = len(self.events)
+        return self._tally
 
     def feed(self, *items: Item) -> list[Sample]:
         """The samples of a batch: all of each item's or, if it fails part way, none."""
-        wanted = list(filter(self.wants, items))
-        self.task.prepare([item for item in wanted if not isinstance(item, PrebuiltSample)])
-        samples = []
-        for item in wanted:
-            samples += self._convert(item)
-        return samples
-
-    def _convert(self, item: Item) -> list[Sample]:
-        task, tally, count = self.task, self.tally, item.count
-        for action, reason, detail in item.notes:
-            if action == "dropped":
-                self.lose_annotations(item.key, reason, 1, detail)
-            else:
-                self._record(Event("repaired", reason, item.key, detail, 1))
-
+        task, tally, events, reads = self.task, self._tally, self.events, self.task.reads
+        task.prepare([item for item in items if isinstance(item, reads)])
         context = Context(
             self._scope,
             task.name,
             self._seed,
-            item,
+            _NO_ITEM,
             self._embed_images,
-            self._pick,
+            self._pools,
             self._training,
             self._longest,
             self._max_side,
+            events,
         )
-        prebuilt = item if isinstance(item, PrebuiltSample) else None
-        annotations = 1 if prebuilt else task.annotations(item)
-        try:
-            samples = [_as_given(prebuilt, context)] if prebuilt else [*task.samples(item, context)]
-            for sample in samples:
-                if len(sample.gpt) > self._longest:
-                    raise Drop(TOO_LONG, f"{len(sample.gpt):,} characters")
-                # Loaded here, a broken image drops its item instead of failing the shard.
-                for image in sample.images:
-                    context.require(image)
-        except Drop as drop:
-            self.lose_annotations(item.key, drop.reason, annotations)
-            self.skip(item.key, drop, count)
-            return []
+        samples: list[Sample] = []
+        for item in items:
+            if isinstance(item, reads):
+                annotations, make = task.annotations(item), task.samples
+            elif isinstance(item, PrebuiltSample) and item.task == task.name:
+                annotations, make = 1, _as_given
+            else:
+                continue
+            for action, reason, detail in item.notes:
+                if action == "dropped":
+                    self.lose_annotations(item.key, reason, 1, detail)
+                else:
+                    events.append(Event("repaired", reason, item.key, detail, 1))
 
-        tally.annotations_read += annotations
-        tally.annotations_written += context.kept
+            context.item, context.kept, count, before = item, 0, item.count, len(events)
+            try:
+                own = [*make(item, context)]
+            except Drop as drop:
+                del events[before:], context.skipped[:]
+                self.lose_annotations(item.key, drop.reason, annotations)
+                self.skip(item.key, drop, count)
+                continue
+            samples += own
+            tally.annotations_read += annotations
+            tally.annotations_written += context.kept
+            if context.skipped:
+                for key, skipped in context.skipped:
+                    self.skip(key, skipped)
+                    count -= 1
+                context.skipped.clear()
+            # A window's frames are skipped one by one. The rest may serve another's view sets.
+            if own or isinstance(item, FrameWindow):
+                tally.items_read += count
+                tally.items_written += count
+            else:
+                self.skip(item.key, _UNUSABLE if annotations or item.notes else _BARE, item.count)
         tally.rows_written += len(samples)
-        for event in context.events:
-            self._record(event)
-        for key, skipped in context.skipped:
-            self.skip(key, skipped)
-            count -= 1
-        # A window's frames are skipped one by one; the rest may serve another window's view sets.
-        if samples or isinstance(item, FrameWindow):
-            tally.items_read += count
-            tally.items_written += count
-        else:
-            self.skip(item.key, _UNUSABLE if annotations or item.notes else _BARE, item.count)
         return samples
 
     def skip(self, key: str, drop: Drop, items: int = 1) -> None:
         """Count items that gave no sample."""
-        tally, reason = self.tally, drop.reason
+        tally, reason = self._tally, drop.reason
         tally.items_read += items
         if isinstance(drop, Unreadable):
             tally.items_unreadable += items
@@ -113,20 +112,17 @@ class TaskRun:
             reasons = tally.absent if isinstance(drop, Absent) else tally.unlabelled
             if reason not in reasons:
                 insort(reasons, reason)
-        self._record(Event("item_dropped", reason, drop.key or key, drop.detail, items))
+        self.events.append(Event("item_dropped", reason, drop.key or key, drop.detail, items))
 
     def lose_annotations(self, key: str, reason: str, count: int, detail: str = "") -> None:
         """Count annotations that reached no item."""
         if count:
-            self.tally.annotations_read += count
-            self._record(Event("annotation_dropped", reason, key, detail, count))
-
-    def _record(self, event: Event) -> None:
-        self.tally.record(event)
-        self.events.append(event)
+            self._tally.annotations_read += count
+            self.events.append(Event("annotation_dropped", reason, key, detail, count))
 
 
-def _as_given(item: PrebuiltSample, context: Context) -> Sample:
+def _as_given(item: Any, context: Context) -> Iterable[Sample]:
+    """The sample of a PrebuiltSample."""
     context.keep()
     draft = context.draft(item.variant)
-    return draft.sample(item.human, item.gpt, item.images, item.targets, **item.meta)
+    yield draft.sample(item.human, item.gpt, item.images, item.targets, **item.meta)

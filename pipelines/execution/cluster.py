@@ -28,6 +28,7 @@ _CONFIG = {
     "distributed.comm.require-encryption": True,
     "distributed.scheduler.allowed-failures": 20,
     "distributed.scheduler.http.routes": [],
+    "distributed.scheduler.worker-saturation": 1.0,  # No unit waits behind a busy worker.
     "distributed.scheduler.worker-ttl": None,
     "distributed.worker.http.routes": [],
     "distributed.worker.profile.enabled": False,

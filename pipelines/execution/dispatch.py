@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
+from threading import Event
 
 from corpus.errors import SnvcError
 from corpus.store.storage import Storage
@@ -18,6 +19,8 @@ Rounds = Iterator[Sequence[WorkItem]]
 
 _MOST_RUNS, _PAUSE = 8, 0.5
 """Starting a run takes time, so rounds that become due within a pause start as one."""
+_HEAD_START = 0.25
+"""The seconds for which the command works alone: a short round ends before a run could start."""
 
 
 def dispatch(out: Storage, runner: Runner, work: Sequence[WorkItem]) -> dict[str, str]:
@@ -101,11 +104,12 @@ class _Runs:
 
     def _take_part(self, work: Sequence[IndexWork]) -> Future[None]:
         """Index a build's only job here, and leave to the workers what remains when they are up."""
-        runner, left = self._runner, deque(work[1:])
+        runner, left, done = self._runner, deque(work[1:]), Event()
         runner.warm()
         from pipelines.execution import worker
 
         def hand_over() -> None:
+            done.wait(_HEAD_START)
             runner.run([])
             runner.run(list(_taken(left)))
 
@@ -114,6 +118,7 @@ class _Runs:
         worker.index_job(work[0])
         for item in _taken(left):
             worker.index_job(item)
+        done.set()
         return run
 
 

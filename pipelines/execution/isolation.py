@@ -2,6 +2,7 @@
 
 import signal
 from collections import Counter
+from collections.abc import Sequence
 from multiprocessing.connection import Connection
 
 from converters.reading.index import IndexEntry
@@ -55,9 +56,10 @@ def _child() -> None:
     connection = children.adopt()
     work, blamed = connection.recv()
 
-    def trace(entry: IndexEntry) -> Drop | None:
+    def trace(entries: Sequence[IndexEntry]) -> list[Drop | None]:
+        (entry,) = entries
         connection.send(("item", entry.key))
-        return Unreadable("decoder_crash") if entry.key in blamed else None
+        return [Unreadable("decoder_crash") if entry.key in blamed else None]
 
     try:
         problem = steps.convert(work, trace)

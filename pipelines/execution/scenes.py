@@ -3,8 +3,8 @@
 import shutil
 from collections.abc import Iterator
 
-from converters.conversion import Refusal
 from converters.io.folder import Folder
+from converters.job import Refusal
 from converters.reading.index import unpack
 from converters.reconstruction import capture, layout
 from converters.reconstruction.scene import reconstruct
@@ -54,7 +54,7 @@ def _captures(
     cache = f"{work.out}/{Working.ENGINES}"
     own, *objects = (_entries(work, share, cache) for share in work.shares)
     try:
-        if trace and (refusal := trace(own.entries[0])):
+        if trace and (refusal := trace(own.entries[:1])[0]):
             raise refusal
         for found in capture.captures(work.key, own, objects, work.engines, cache):
             key = found.key or ""

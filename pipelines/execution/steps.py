@@ -4,13 +4,14 @@ import errno
 import gc
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 import msgspec
 
-from converters.conversion import Conversion, Refusal
+from converters.conversion import Conversion
 from converters.io.folder import Folder
+from converters.job import Refusal
 from converters.reading.index import IndexEntry
 from corpus.errors import Drop, SnvcError
 from corpus.files import faults, tables
@@ -127,9 +128,11 @@ def _convert(work: UnitWork, trace: Refusal | None) -> None:
         for task in job.tasks
     }
 
-    def refusal(entry: IndexEntry) -> Drop | None:
-        excluded = job.refusal(exclusions, folder, entry) if work.benchmarks else None
-        return excluded or (trace(entry) if trace else None)
+    def refusal(entries: Sequence[IndexEntry]) -> Sequence[Drop | None]:
+        drops = (
+            job.refusals(exclusions, folder, entries) if work.benchmarks else [None] * len(entries)
+        )
+        return trace(entries) if trace and not any(drops) else drops
 
     try:
         for task, samples in conversion.samples(folder, payload, refusal, one_by_one=bool(trace)):

@@ -34,7 +34,7 @@ def purged(storage: Storage, piece: Slice, gathered: Benchmarks) -> Slice:
     exclusions, removed, shards = gathered.exclusions(new), Counter(piece.removed), []
     for shard in piece.shards:
         rows = _names(storage, piece, shard, screening) if new else ()
-        refusals = [exclusions.refusal(*names) for names in rows]
+        refusals = [exclusions.refusals([paths], declared)[0] for paths, declared in rows]
         removed.update(refusal.reason for refusal in refusals if refusal)
         gone = np.array([refusal is not None for refusal in refusals], bool)
         shards += without(storage, piece, shard, gone) if gone.any() else [shard]

@@ -54,7 +54,7 @@ class ReplayedUnit(NamedTuple):
     def items(self, entries: list[IndexEntry] | None = None) -> Iterator[Item]:
         """The items that the task was given, with the engines' labels: all, or some entries'."""
         folder = Folder(self.data, self.job.base, cache=self.engine_cache)
-        refusal = partial(self.job.refusal, self.exclusions, folder)
+        refusal = partial(self.job.refusals, self.exclusions, folder)
         read = self.job.items(folder, self.entries() if entries is None else entries, refusal)
         usable = (item for item in read if isinstance(item, Item) and not self._is_copy(item))
         enriched = self.route.enrich(usable, self.engine_cache)

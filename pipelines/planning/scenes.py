@@ -136,7 +136,7 @@ def _gather(out: Storage, data: str, jobs: Jobs) -> list[_Found]:
             one.add(number, unit, entry)
             if jobs.objects:
                 showing.update(dict.fromkeys(map(folder.link, entry.files), one))
-            if one.split == "train" and (refusal := job.refusal(exclusions, folder, entry)):
+            if one.split == "train" and (refusal := job.refusals(exclusions, folder, [entry])[0]):
                 one.split, one.note = "test", refusal.reason
 
     for number, job in enumerate(jobs.objects, len(jobs.frames)):

@@ -16,7 +16,12 @@ def test_one_by_one_the_last_entry_seen_is_the_one_being_worked_on(tmp_path):
     job = Job("test", "", "train", "coco", options, "", ("referring_seg",))
     folder, seen = Folder(str(tmp_path), ""), []
     (unit,) = job.index(folder).units()
-    converted = Conversion(job, Settings()).samples(folder, unit.payload, seen.append, True)
+
+    def trace(entries):
+        seen.extend(entries)
+        return [None]
+
+    converted = Conversion(job, Settings()).samples(folder, unit.payload, trace, True)
     pairs = [(seen[-1].key, samples[0].images[0].path) for _, samples in converted]
     assert pairs == [(name, f"images/{name}") for name in names]
     assert len(seen) == len(names)
@@ -43,7 +48,7 @@ def test_batches_give_what_single_items_do(tmp_path, monkeypatch):
         batches, runs = converted(
             tmp_path,
             ("bbox", "point", "visual_prompt"),
-            refusal=lambda entry: Drop("benchmark") if entry.key == "25.jpg" else None,
+            refusal=lambda some: [Drop("benchmark") if e.key == "25.jpg" else None for e in some],
             one_by_one=one_by_one,
         )
         rows = [(one.id, one.human, one.gpt, one.meta) for _, own in batches for one in own]

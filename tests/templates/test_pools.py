@@ -27,6 +27,12 @@ def test_a_pool_has_ten_distinct_templates_with_the_same_slots(task, pool):
 
 def test_every_template_can_be_drawn_and_slot_text_stays_text():
     count = len(picker.pools("bbox")["instruction"])
-    drawn = {picker.pick("bbox", "instruction", n, {"phrases": "{0}"}) for n in range(count)}
+    drawn = {one % {"phrases": "{0}%s"} for one in picker.fillable("bbox", {})["instruction"]}
     assert len(drawn) == count
-    assert all("{0}" in text for text in drawn)
+    assert all("{0}%s" in text for text in drawn)
+
+
+def test_a_users_template_keeps_its_percent_signs_and_braces():
+    own = {"bbox": {"instruction": ["100% of {phrases}, as {{x}} or %(x)s."]}}
+    (template,) = picker.fillable("bbox", own)["instruction"]
+    assert template % {"phrases": "cats"} == "100% of cats, as {x} or %(x)s."

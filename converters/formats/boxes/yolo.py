@@ -1,16 +1,16 @@
 """YOLO: one text file for each image, whose rows are boxes, polygons or poses in fractions."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import Any, Literal
 
 import msgspec
-import numpy as np
 from pydantic import Field
 
 from converters.formats.base import BOX_TASKS, INSTANCE_MASK_TASKS, Proposal
 from converters.formats.probing.yolo import LARGEST, Description, propose, read_description
 from converters.io.folder import Folder
-from converters.io.parsing import read_text
+from converters.io.parsing import floats, read_text
 from converters.reading.base import Paths
 from converters.reading.coordinates import BoxOrder, in_pixels
 from converters.reading.index import IndexEntry
@@ -72,57 +72,51 @@ class Yolo(Paired):
         classes = entry.shared(Classes)
         labels = Labels.open(self, folder, pair.key, pair.image)
         lines = read_text(folder, pair.label, self.encoding).splitlines()
-        rows, broken = 0, []
-        for number, line in enumerate(lines, 1):
-            if fields := line.split():
+        rows, broken, extra = 0, [], self.extra_columns
+        for number, fields in enumerate(map(str.split, lines), 1):
+            if fields:
                 rows += 1
                 try:
-                    numbers = fields[: max(len(fields) - self.extra_columns, 1)]
-                    row = _checked(list(map(float, numbers)), classes)
+                    row = floats(fields[: max(len(fields) - extra, 1)] if extra else fields)
+                    self._add(labels, classes, row)
                 except ValueError as error:
                     broken.append(f"line {number}: {error}")
                     name = classes.names.get(int(fields[0])) if fields[0].isdecimal() else None
                     labels.lose(name, "malformed_annotation", broken[-1])
-                else:
-                    self._add(labels, classes, row)
         if broken and len(broken) == rows:
             raise Unreadable("label_broken", f"{folder.link(pair.label)}: {broken[0]}")
         yield labels.finish(classes.vocabulary)
 
     def _add(self, labels: Labels, classes: Classes, row: list[float]) -> None:
+        """Add a row's object. Raises ValueError unless it is a box, a polygon or a pose."""
         number: Any = row[0]  # 1.0 finds the key 1.
-        name, count = classes.names.get(number), len(row)
-        width, height = labels.width, labels.height
-        if name is None:
+        if (name := classes.names.get(number)) is None:
+            if not number.is_integer():
+                raise ValueError(f"{number:g} is not the number of a class")
             labels.drop("unknown_class", f"{number:g}")
             return
-        joints = classes.joints[number]
-        if count == 5 or joints:
-            box = in_pixels(row[1:5], self.box_order, (width, height))
-            labels.add(name, box, keypoints=_joints(joints, row[5:], labels) if count > 5 else None)
-            return
-        corners = [(x * width, y * height) for x, y in pairs(row[1:])]
-        mask = Polygons([[v for corner in corners for v in corner]], width, height)
-        labels.add(name, around(corners), mask if self.polygons == "masks" else None)
+        count, size = len(row), (labels.width, labels.height)
+        joints = classes.joints[number] if count > 5 else None
+        if count != 5 and not (
+            count - 5 in (2 * len(joints), 3 * len(joints)) if joints else count > 5 and count % 2
+        ):
+            raise ValueError(f"{count} numbers are no box, polygon or pose")
+        values = row[1:5] if joints else row[1:]
+        if LARGEST < max(values) < inf:
+            raise ValueError("expected fractions of the image's size")
+        if count == 5:
+            labels.add(name, in_pixels(values, self.box_order, size))
+        elif joints:
+            box = in_pixels(values, self.box_order, size)
+            labels.add(name, box, keypoints=_joints(joints, row[5:], labels))
+        else:
+            corners = [(x * size[0], y * size[1]) for x, y in pairs(values)]
+            mask = Polygons([[v for corner in corners for v in corner]], *size)
+            labels.add(name, around(corners), mask if self.polygons == "masks" else None)
 
     @classmethod
     def detect(cls, folder: Folder) -> Iterator[Proposal]:
         return propose(folder)
-
-
-def _checked(row: list[float], classes: Classes) -> list[float]:
-    """A row's numbers. Raises ValueError unless they are a box, a polygon or a pose."""
-    if not row[0].is_integer():
-        raise ValueError(f"{row[0]:g} is not the number of a class")
-    if (joints := classes.joints.get(int(row[0]))) is None:
-        return row
-    count = len(row)
-    posed = count > 5 and count - 5 in (2 * len(joints), 3 * len(joints))
-    if not posed and (count < 5 or count % 2 == 0 or (joints and count > 5)):
-        raise ValueError(f"{count} numbers are no box, polygon or pose")
-    if LARGEST < max(row[1 : 5 if posed else count]) < np.inf:
-        raise ValueError("expected fractions of the image's size")
-    return row
 
 
 def _joints(names: list[str], values: list[float], labels: Labels) -> dict[str, Point | None]:

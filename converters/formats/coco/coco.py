@@ -184,27 +184,26 @@ class Coco(Format):
         image, categories = entry.record(coco.Image), entry.shared(Categories)
         labels = Labels.open(self, folder, entry.key, entry.files[0], image.size)
         self.annotate(labels, entry, folder, categories)
-        names, looked_for = self.class_names.of, categories.vocabulary
+        looked_for, partial = categories.vocabulary, image.not_exhaustive_category_ids
         if image.neg_category_ids is not None:  # LVIS says which classes each image lacks.
-            present = {region.label for region in labels.item.regions}
-            looked_for = sorted(present.union(names(categories.names(image.neg_category_ids))))
-        partial = image.not_exhaustive_category_ids
-        yield labels.finish(looked_for, names(categories.names(partial)) if partial else ())
+            absent = self.class_names.of(categories.names(image.neg_category_ids))
+            looked_for = sorted({region.label for region in labels.item.regions}.union(absent))
+        yield labels.finish(
+            looked_for, self.class_names.of(categories.names(partial)) if partial else ()
+        )
 
     def annotate(
         self, labels: Labels, entry: IndexEntry, folder: Folder, known: Categories
     ) -> None:
-        boxes, masks = "boxes" in self.shapes, "masks" in self.shapes
-        keypoints = "keypoints" in self.shapes and self.joints != []
-        scale, usual = scale_of(self.units, labels), self.box_order == "xywh"
-        scaled = self.units != "pixels"
-        categories, free_labels, crowds = known.by_id, self.label_field, self.crowd_classes
+        boxes, masks, keypoints, scaled, usual, renamed, crowds = self._settings
+        scale = scale_of(self.units, labels) if scaled else (1.0, 1.0)
+        categories, add = known.by_id, labels.add
         for annotation in entry.attached(self._annotation):
-            problem = ""
+            problem, box, mask, joints = "", None, None, None
             if isinstance(annotation, Malformed):
                 problem, annotation = annotation.detail, self._remains(annotation)
             category = categories.get(annotation.category_id)
-            if self.label or (free_labels and annotation.category_id):
+            if renamed and (self.label or annotation.category_id):
                 category = Category(0, self.label or str(annotation.category_id))
             if category is None:
                 if annotation.category_id is None:
@@ -213,15 +212,15 @@ class Coco(Format):
                 else:
                     labels.drop("unknown_class", str(annotation.category_id))
                 continue
-            name, box, mask, joints = str(category.name), None, None, None
-            if boxes and annotation.bbox:
-                if len(annotation.bbox) != 4:
-                    problem = problem or f"a box of {len(annotation.bbox)} numbers"
-                elif usual and not scaled:
-                    x, y, width, height = annotation.bbox
+            name: Any = category.name
+            if boxes and (given := annotation.bbox):
+                if len(given) != 4:
+                    problem = problem or f"a box of {len(given)} numbers"
+                elif usual:
+                    x, y, width, height = given
                     box = x, y, x + width, y + height
                 else:
-                    box = in_pixels(annotation.bbox, self.box_order, scale)
+                    box = in_pixels(given, self.box_order, scale)
             if masks:
                 outline = annotation.segmentation
                 outline = _in_pixels(outline, scale) if scaled else outline
@@ -230,20 +229,36 @@ class Coco(Format):
                 joints = self._joints(annotation.keypoints, category, scale)
             if annotation.attributes:
                 box = _as_cvat_means(annotation, box)
-            if not (box or mask or joints):
-                if problem or boxes or masks or joints is not None:
-                    labels.lose(name, "malformed_annotation" if problem else "no_shape", problem)
-                else:
-                    labels.drop("no_shape")  # Like a pose with no labelled joint.
-                continue
-            if problem and boxes and not box:
-                labels.repair("malformed_box_ignored", problem)
+            if not box:
+                if not (mask or joints):
+                    if problem or boxes or masks or joints is not None:
+                        reason = "malformed_annotation" if problem else "no_shape"
+                        labels.lose(name, reason, problem)
+                    else:
+                        labels.drop("no_shape")  # Like a pose with no labelled joint.
+                    continue
+                if problem and boxes:
+                    labels.repair("malformed_box_ignored", problem)
             crowd = bool(annotation.iscrowd or annotation.ignore or annotation.uncertain)
-            if name in crowds:  # Such an area may hold objects of any class.
+            if crowds and name in crowds:  # Such an area may hold objects of any class.
                 name, crowd = "", True
-            region = labels.add(name, box, mask, None, joints, crowd)
-            if region and category.isthing is not None and not category.isthing:
+            region = add(name, box, mask, None, joints, crowd)
+            if category.isthing is not None and region and not category.isthing:
                 region.thing, region.stuff = False, True
+
+    @cached_property
+    def _settings(self) -> tuple[bool, bool, bool, bool, bool, bool, list[str]]:
+        """What `annotate` asks of the options, worked out once."""
+        scaled = self.units != "pixels"
+        return (
+            "boxes" in self.shapes,
+            "masks" in self.shapes,
+            "keypoints" in self.shapes and self.joints != [],
+            scaled,
+            self.box_order == "xywh" and not scaled,
+            bool(self.label or self.label_field),
+            self.crowd_classes,
+        )
 
     def _remains(self, broken: Malformed) -> Annotation:
         """What can be read of a malformed annotation: all but one shape, or only its class."""

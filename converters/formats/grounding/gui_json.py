@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _RANGES = re.compile(r"slider|(?:scroll|seek|progress).?bar|indicator|splitter", re.IGNORECASE)
 
 
-class Screen(msgspec.Struct):
+class Screen(msgspec.Struct, gc=False):
     """A screenshot's record. Without `elements`, the record is itself the one element."""
 
     img_filename: str = ""
@@ -29,7 +29,7 @@ class Screen(msgspec.Struct):
     elements: list[Raw] | None = None
 
 
-class Element(msgspec.Struct):
+class Element(msgspec.Struct, gc=False):
     instruction: str | int | float
     bbox: Box
     data_type: Any = None
@@ -68,16 +68,15 @@ class GuiJson(PerDatasetFormat):
                 yield Unreadable("label_broken", f"{where}: no `img_filename` or `image`", where)
 
     def annotate(self, labels: Labels, rows: list[Element]) -> None:
-        scale = scale_of(self.units, labels)
-        seen = set()
+        scale, order, seen = scale_of(self.units, labels), self.box_order, set()
         for number, element in enumerate(rows):
             text = str(element.instruction)
-            if element.is_reading:
+            if element.data_type and element.is_reading:
                 labels.drop("not_an_instruction", text)
-            elif (text, element.bbox) in seen:
+            elif (identity := (text, element.bbox)) in seen:
                 labels.drop("duplicate", text)
-            elif region := labels.region("", in_pixels(element.bbox, self.box_order, scale)):
-                seen.add((text, element.bbox))
+            elif region := labels.region("", in_pixels(element.bbox, order, scale)):
+                seen.add(identity)
                 labels.expression(Expression(str(number), text, [region], "gui"))
 
     def add_options(self, proposal: Proposal, sample: list[ImageRecord], folder: Folder) -> None:

@@ -1,16 +1,17 @@
 """ICDAR's text files: one for each image, with a line of corners and text for each region."""
 
+import io
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 from converters.formats.base import Proposal, drop_needless_subsets, split_of, subset_of
 from converters.formats.probing.images import homes_of
 from converters.formats.text.base import TextFormat, propose_level
 from converters.io.folder import IMAGE_SUFFIXES, Folder, join
-from converters.io.parsing import read_lines
+from converters.io.parsing import floats, read_text
 from converters.reading.index import IndexEntry
 from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
@@ -34,7 +35,7 @@ def _patterns(corners: int, column: bool) -> list[re.Pattern[str]]:
     ]
 
 
-def _fields(line: str, corners: int, column: bool = False) -> tuple[str, ...] | None:
+def _fields(corners: int, column: bool, line: str) -> tuple[str, ...] | None:
     for pattern in _patterns(corners, column):
         if found := pattern.fullmatch(line):
             return found.groups("")
@@ -53,16 +54,18 @@ class Icdar(TextFormat, Paired):
 
     def read_pair(self, pair: Pair, entry: IndexEntry, folder: Folder) -> Iterator[Item]:
         labels = Labels.open(self, folder, pair.key, pair.image)
-        lines = read_lines(folder, pair.label, self.encoding)
-        rows = [(number, self._fields(line)) for number, line in lines]
+        lines = map(str.strip, io.StringIO(read_text(folder, pair.label, self.encoding), None))
+        parse = self._fields if self.quoted else partial(_fields, self.corners, bool(self.column))
+        rows = [(number, parse(line)) for number, line in enumerate(lines, 1) if line]
         if rows and not any(fields for _, fields in rows):
             problem = f"no line has {2 * self.corners} numbers and then text"
             raise Unreadable("label_broken", f"{folder.link(pair.label)}: {problem}")
+        numbers = slice(-1 - bool(self.column))
         for number, fields in rows:
             if fields is None:
                 labels.drop("malformed_annotation", f"line {number}")
                 continue
-            outline, text = list(map(float, fields[: -1 - bool(self.column)])), fields[-1]
+            outline, text = floats(fields[numbers]), fields[-1]
             if len(outline) == 4:
                 x0, y0, x1, y1 = outline
                 if x0 > x1 or y0 > y1:
@@ -77,10 +80,10 @@ class Icdar(TextFormat, Paired):
     def _fields(self, line: str) -> tuple[str, ...] | None:
         """A line's fields. Where quotes show its text, it may have the other number of corners."""
         for corners in (2, 4) if self.quoted else ():
-            fields = _fields(line, corners, bool(self.column))
+            fields = _fields(corners, bool(self.column), line)
             if fields and _QUOTED.fullmatch(fields[-1]):
                 return fields
-        return _fields(line, self.corners, bool(self.column))
+        return _fields(self.corners, bool(self.column), line)
 
     @classmethod
     def detect(cls, folder: Folder) -> Iterable[Proposal]:
@@ -100,12 +103,12 @@ def _layout(lines: list[str]) -> Proposal | None:
     """The options that fit these lines; None unless their text follows a comma or is quoted."""
     corners = 4
     telling = [line for line in lines if re.match(r'[^,;\s]+\s*[,;]|.*"$', line)]
-    texts = [fields[-1] for line in telling if (fields := _fields(line, 4))]
+    texts = [fields[-1] for line in telling if (fields := _fields(4, False, line))]
     if 2 * sum(bool(re.fullmatch(r'\d+\s+".*"', text)) for text in texts) > len(texts):
         return None  # A character's colour, centre and box, which go with a mask.
     if len(texts) <= len(lines) / 2:
         corners = 2
-        texts = [fields[-1] for line in lines if (fields := _fields(line, 2))]
+        texts = [fields[-1] for line in lines if (fields := _fields(2, False, line))]
         texts = list(filter(_QUOTED.fullmatch, texts))
     if len(texts) <= len(lines) / 2 or not re.search(r"[^\W\deE]|###", "".join(texts)):
         return None

@@ -25,6 +25,7 @@ class InteractiveSeg(BinaryTask):
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
         for index, region in enumerate(item.regions):
+            context.require(item.picture)  # A broken photo is the item's fault, not a region's.
             try:
                 samples = _samples(region, str(index), item.picture, context)
             except Drop as drop:

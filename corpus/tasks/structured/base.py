@@ -18,6 +18,10 @@ Encoded = Sequence[str | Drop]
 """For each of some regions, its shape as markup, or why it has none."""
 
 
+class WithDrops(list[str | Drop]):
+    """Encoded shapes among which there is a Drop."""
+
+
 def inside(box: Box, width: int, height: int) -> Box:
     """The part of a box that lies in the image."""
     if 0 <= box[0] < box[2] <= width and 0 <= box[1] < box[3] <= height:
@@ -65,7 +69,7 @@ def encode_regions(
     """The boxes or the points of some regions of each item."""
     given, find, encode = _SHAPES[tag]
     sizes = [item.picture.size for item in items]
-    shapes, with_drops = [list(map(given, own)) for own in regions], {}
+    shapes, with_drops = [[*map(given, own)] for own in regions], {}
     if lacking := [number for number, own in enumerate(shapes) if not all(own)]:
         each = find([regions[one] for one in lacking], [sizes[one] for one in lacking])
         for number, found in zip(lacking, each, strict=True):
@@ -75,7 +79,7 @@ def encode_regions(
     encoded: list[Encoded] = encode(shapes, sizes)
     for number, found in with_drops.items():
         tags = iter(encoded[number])
-        encoded[number] = [one if isinstance(one, Drop) else next(tags) for one in found]
+        encoded[number] = WithDrops(one if isinstance(one, Drop) else next(tags) for one in found)
     return encoded
 
 

@@ -1,6 +1,7 @@
 """An image's objects by class, for the tasks that ask for every instance."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from corpus.codec import markup
 from corpus.errors import Drop, Unreadable
@@ -10,6 +11,7 @@ from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.structured.base import (
     Encoded,
     StructuredTask,
+    WithDrops,
     crowd_notice,
     encode_regions,
     in_rows,
@@ -18,7 +20,7 @@ from corpus.tasks.structured.base import (
 
 Shapes = dict[str, list[str]]
 """The encoded shapes of each class."""
-Drops = list[tuple[str, int, str]]
+Drops = Sequence[tuple[str, int, str]]
 """The reason, number of regions and class of each drop."""
 
 
@@ -29,42 +31,47 @@ class ByClass(StructuredTask):
         tag = self.tags[""]
         items = [item for item in items if tag not in item.memo]  # Another task may have done it.
         asked = [[one for one in item.regions if not why_not_asked(one, item)] for item in items]
-        for item, encoded in zip(items, encode_regions(tag, asked, items), strict=True):
-            item.memo[tag] = _by_class(item, encoded)
+        for item, own, encoded in zip(items, asked, encode_regions(tag, asked, items), strict=True):
+            shapes: dict[str, list[Any]] = {}
+            for region, shape in zip(own, encoded, strict=False):
+                if region.label in shapes:
+                    shapes[region.label].append(shape)
+                else:
+                    shapes[region.label] = [shape]
+            whole = len(own) == len(item.regions) and type(encoded) is not WithDrops
+            item.memo[tag] = (shapes, ()) if whole else _without_drops(item, shapes, encoded)
 
-    def classes(self, item: ImageItem, context: Context) -> Shapes:
-        """Those classes, in order of first annotation. Other regions are counted as dropped."""
+    def classes(self, item: ImageItem, context: Context) -> tuple[Shapes, bool]:
+        """Those classes, in order of first annotation, and whether any region was left out.
+
+        Such regions are counted as dropped.
+        """
         prepared: tuple[Shapes, Drops] | Unreadable = item.memo[self.tags[""]]
         if isinstance(prepared, Unreadable):
             raise prepared
         shapes, dropped = prepared
         for drop in dropped:
             context.drop(*drop)
-        return shapes
+        return shapes, bool(dropped)
 
 
-def _by_class(item: ImageItem, encoded: Encoded) -> tuple[Shapes, Drops] | Unreadable:
-    """Sort out an item's regions, given the shapes of those that can be asked for."""
-    shapes: Shapes = {}
-    dropped, incomplete = [], set()
-    all_asked, tags = len(encoded) == len(item.regions), iter(encoded)
+def _without_drops(
+    item: ImageItem, shapes: dict[str, list[Any]], encoded: Encoded
+) -> tuple[Shapes, Drops] | Unreadable:
+    """The classes that remain, given the shape or Drop of each region that can be asked for."""
+    dropped, incomplete, tags = [], set(), iter(encoded)
     for region in item.regions:
-        label = region.label
-        if not all_asked and (reason := why_not_asked(region, item)):
-            dropped.append((reason, 1, label))
-        elif not isinstance(tag := next(tags), Drop):
-            shapes.setdefault(label, []).append(tag)
-        elif isinstance(tag, Unreadable):
+        if reason := why_not_asked(region, item):
+            dropped.append((reason, 1, region.label))
+        elif isinstance(tag := next(tags), Unreadable):
             return tag
-        else:
-            shapes.setdefault(label, [])
-            dropped.append((tag.reason, 1, label))
+        elif isinstance(tag, Drop):
+            dropped.append((tag.reason, 1, region.label))
             if region.box or not region.is_nothing(tag):
-                incomplete.add(label)
-    if dropped:
-        dropped += [("class_incomplete", len(shapes.pop(one)), one) for one in sorted(incomplete)]
-        shapes = {label: own for label, own in shapes.items() if own}
-    return shapes, dropped
+                incomplete.add(region.label)
+    kept = {name: [one for one in own if isinstance(one, str)] for name, own in shapes.items()}
+    dropped += [("class_incomplete", len(kept.pop(one)), one) for one in sorted(incomplete)]
+    return {label: own for label, own in kept.items() if own}, dropped
 
 
 class FindAll(ByClass):
@@ -76,10 +83,10 @@ class FindAll(ByClass):
     version = 2
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        shapes = self.classes(item, context)
+        shapes, others = self.classes(item, context)
         gpt = markup.encode_groups(shapes)
         if len(gpt) <= context.longest:
-            return (_sample(shapes, gpt, "", item, context),) if shapes else ()
+            return (_sample(shapes, gpt, "", others, item, context),) if shapes else ()
         alone = {label: markup.encode_groups({label: tags}) for label, tags in shapes.items()}
         # Before another class, a comma and a space take the place of the full stop.
         runs = in_rows({label: len(text) + 1 for label, text in alone.items()}, context.longest)
@@ -87,13 +94,17 @@ class FindAll(ByClass):
         for label in sorted(set(shapes).difference(*runs)):
             context.drop(TOO_LONG, len(shapes[label]), label)
         return [
-            _sample(part, markup.encode_groups(part), str(number or ""), item, context)
+            _sample(part, markup.encode_groups(part), str(number or ""), others, item, context)
             for number, part in enumerate(parts)
         ]
 
 
-def _sample(shapes: Shapes, gpt: str, key: str, item: ImageItem, context: Context) -> Sample:
+def _sample(
+    shapes: Shapes, gpt: str, key: str, others: bool, item: ImageItem, context: Context
+) -> Sample:
     context.keep(sum(map(len, shapes.values())))
-    draft = context.draft(key=key)
+    draft = context.draft("", key)
     human = "<image>" + draft.wording(phrases=markup.encode_phrases(shapes))
-    return draft.sample(human + crowd_notice(shapes, item, draft), gpt, (item.picture,))
+    if others:
+        human += crowd_notice(shapes, item, draft)
+    return draft.sample(human, gpt, (item.picture,))

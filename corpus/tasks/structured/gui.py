@@ -6,6 +6,7 @@ import unicodedata
 from corpus.errors import Drop
 from corpus.tasks.structured.base import StructuredTask
 from corpus.tasks.structured.referring import Referring
+from corpus.text import free_text
 
 _RAW_NUMBER = re.compile(r"-?\d+\.\d{7,}(?:e[-+]?\d+)?|-?\d\.\d+e-\d+")
 """A float as a program prints it. A key, a price or a version on a screen has fewer decimals."""
@@ -19,7 +20,7 @@ class Gui(Referring):
     variants = StructuredTask.variants
 
     def phrase(self, text: str) -> str:
-        phrase = super().phrase(text)
+        phrase = free_text(text)
         if phrase[0].isalpha():
             return phrase
         if _RAW_NUMBER.fullmatch(phrase) or all(map(_is_unreadable, phrase)):

@@ -1,45 +1,20 @@
 """Read all the text of an image, by word or by line, with boxes or with polygons."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from corpus.codec import markup
 from corpus.errors import Drop
-from corpus.items.image import Box, ImageItem, TextRegion, around
+from corpus.items.image import ImageItem
 from corpus.sample import Row, Sample
 from corpus.tasks.base import TOO_LONG, Context
-from corpus.tasks.structured.base import StructuredTask, inside
+from corpus.tasks.structured.base import StructuredTask
 from corpus.text import free_text
 
 Groups = dict[str, list[str]]
 
 _UNITS = {"word": "word", "line": "text line"}
-
-
-class _Usable(NamedTuple):
-    """The regions of an image that rows can give, with their texts and boxes, and the others."""
-
-    regions: list[TextRegion]
-    texts: list[str]
-    boxes: list[Box]
-    drops: list[Drop]
-
-
-def _sort_out(item: ImageItem) -> _Usable:
-    width, height = item.picture.size
-    regions, texts, boxes, drops = usable = _Usable([], [], [], [])
-    for region in item.texts:
-        try:
-            if len(region.polygon) < 3:
-                raise Drop("bad_polygon")
-            text = free_text(region.text)
-            boxes.append(inside(around(region.polygon), width, height))
-        except Drop as drop:
-            drops.append(drop.with_traceback(None))
-        else:
-            regions.append(region)
-            texts.append(text)
-    return usable
+_NOWHERE = ((0.0, 0.0),)
 
 
 class Ocr(StructuredTask):
@@ -57,24 +32,30 @@ class Ocr(StructuredTask):
         return len(item.texts)
 
     def prepare(self, items: Sequence[ImageItem]) -> None:
-        sorted_out = [_sort_out(item) for item in items]
-        sizes = [item.picture.size for item in items]
-        boxes = markup.encode_boxes([own.boxes for own in sorted_out], sizes)
-        outlines = [[region.polygon for region in own.regions] for own in sorted_out]
-        for item, *prepared in zip(
-            items, sorted_out, boxes, markup.encode_polygons(outlines, sizes), strict=True
-        ):
+        polygons = [[one.polygon or _NOWHERE for one in item.texts] for item in items]
+        outlines = markup.Outlines(polygons, [item.picture.size for item in items])
+        columns = outlines.shown(), outlines.boxes(), outlines.polygons()
+        for item, *prepared in zip(items, *columns, strict=True):
             item.memo[self.name] = prepared
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        usable, *tags = item.memo[self.name]
-        for drop in usable.drops:
-            context.leave_out(drop)
         groups: dict[str, tuple[Groups, Groups]] = {level: ({}, {}) for level in _UNITS}
-        for region, text, box, polygon in zip(usable.regions, usable.texts, *tags, strict=True):
+        for region, shown, box, polygon in zip(item.texts, *item.memo[self.name], strict=True):
+            try:
+                if len(region.polygon) < 3:
+                    raise Drop("bad_polygon")
+                text = free_text(region.text)
+                if not shown:
+                    raise Drop("empty_box")
+            except Drop as drop:
+                context.leave_out(drop)
+                continue
             boxes, polygons = groups[region.level]
-            boxes.setdefault(text, []).append(box)
-            polygons.setdefault(text, []).append(polygon)
+            if text in boxes:
+                boxes[text].append(box)
+                polygons[text].append(polygon)
+            else:
+                boxes[text], polygons[text] = [box], [polygon]
 
         for level, (boxes, polygons) in groups.items():
             if not boxes:

@@ -9,11 +9,11 @@ from corpus.items.image import ExpressionKind, ImageItem, Region
 from corpus.sample import Sample
 from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.expressions import unambiguous
-from corpus.tasks.structured.base import StructuredTask, encode_regions
+from corpus.tasks.structured.base import StructuredTask, WithDrops, encode_regions
 from corpus.text import free_text
 
-Tags = dict[str, dict[int, str | Drop]]
-"""For each variant, the encoded shape of each region by its `id`, or why it has none."""
+Answers = Sequence[str | Drop]
+"""For each variant, the encoded shapes of some regions, or why they have none."""
 
 
 class Referring(StructuredTask):
@@ -26,7 +26,7 @@ class Referring(StructuredTask):
     variants: ClassVar[Collection[str]] = tuple(tags)
 
     def annotations(self, item: ImageItem) -> int:
-        return sum(expression.kind == self.kind for expression in item.expressions)
+        return [expression.kind for expression in item.expressions].count(self.kind)
 
     def phrase(self, text: str) -> str:
         """An expression's text as rows give it. Raises Drop if it is unfit."""
@@ -38,55 +38,54 @@ class Referring(StructuredTask):
         regions = [list(own.values()) for own in by_id]
         encoded = [encode_regions(tag, regions, items) for tag in self.tags.values()]
         for item, ids, *each in zip(items, by_id, *encoded, strict=True):
-            item.memo[self.name] = {
-                variant: dict(zip(ids, tags, strict=True))
-                for variant, tags in zip(self.tags, each, strict=True)
-            }
+            whole = WithDrops not in map(type, each)
+            item.memo[self.name] = dict(zip(ids, zip(*each, strict=True), strict=True)), whole
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        tags, images, longest = item.memo[self.name], (item.picture,), context.longest
+        (by_id, whole), images = item.memo[self.name], (item.picture,)
+        samples: list[Sample] = []
         for expression in unambiguous(item, self.kind, context):
+            regions = expression.regions
             try:
-                phrase = self.phrase(expression.text)
-                answers = _answers(expression.regions, tags)
+                asked = markup.encode_phrases((self.phrase(expression.text),))
+                alone = whole and len(regions) == 1 and by_id.get(id(regions[0]))
+                answers = alone or _answers(regions, by_id)
             except Drop as drop:
                 context.leave_out(drop)
                 continue
-            asked = markup.encode_phrases((phrase,))
-            room = longest - len(asked) - 1
-            if min(map(len, answers.values())) > room:
-                context.drop(TOO_LONG, detail=expression.key)
-                continue
-            context.keep()
-            for variant, shapes in answers.items():
+            room, before, long = context.longest - len(asked) - 1, len(samples), []
+            for variant, shapes in zip(self.variants, answers):  # noqa: B905 (Slow, with a keyword.)
+                if isinstance(shapes, Drop):
+                    continue
                 if len(shapes) > room:
-                    context.repair(f"{variant}_{TOO_LONG}", expression.key)
+                    long.append(variant)
                     continue
                 draft = context.draft(variant, expression.key)
                 human = "<image>" + draft.wording(variant or "instruction", phrase=asked)
-                yield draft.sample(human, f"{asked}{shapes}.", images)
+                samples.append(draft.sample(human, f"{asked}{shapes}.", images))
+            if len(samples) == before:
+                context.drop(TOO_LONG, detail=expression.key)
+                continue
+            context.keep()
+            for variant in long:
+                context.repair(f"{variant}_{TOO_LONG}", expression.key)
+        return samples
 
 
-def _answers(regions: Sequence[Region], tags: Tags) -> dict[str, str]:
-    """The encoded shapes of some regions, in each variant for which all have one."""
+def _answers(regions: Sequence[Region], by_id: Mapping[int, Answers]) -> Answers:
+    """The shapes of some regions together. Raises Drop unless all have one in some variant."""
     if not regions:
         raise Drop("no_target")
-    for region in regions:
-        if region.crowd:
-            raise Drop("crowd")
-    answers, failures = {}, []
-    for variant, by_id in tags.items():
-        shapes = ""
-        for region in regions:
-            if isinstance(tag := by_id[id(region)], Drop):
-                if isinstance(tag, Unreadable):
-                    raise tag
-                failures.append(tag)
-                break
-            shapes += tag
-        else:
-            answers[variant] = shapes
-    if not answers:
+    if any(region.crowd for region in regions):
+        raise Drop("crowd")
+    answers, failures = list[str | Drop](), []
+    for shapes in zip(*[by_id[id(region)] for region in regions], strict=True):
+        if failure := next((one for one in shapes if isinstance(one, Drop)), None):
+            if isinstance(failure, Unreadable):
+                raise failure
+            failures.append(failure)
+        answers.append(failure or "".join(shapes))
+    if len(failures) == len(answers):
         raise failures[0].with_traceback(None)
     return answers
 

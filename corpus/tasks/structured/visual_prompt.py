@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from operator import itemgetter
 
 from corpus.codec import markup
 from corpus.codec.coordinates import LARGEST
@@ -19,7 +20,7 @@ SINGLES_KEPT = 0.1
 """The share kept of classes with one box. A lone box is its own exemplar, and teaches little."""
 ONE_EXEMPLAR = 0.6
 _BOX = re.compile(r"<bbox>[^<]*(?:</bbox>)?")
-_X0_END = len("<bbox>[0.000")
+_X0 = itemgetter(slice(len("<bbox>[0.000")))
 
 
 def _exemplars(boxes: Sequence[str], rng: Rng) -> str:
@@ -34,20 +35,25 @@ class VisualPrompt(ByClass):
     version = 2
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        samples, singles = [], 0
-        for label, boxes in self.classes(item, context).items():
-            draft, single = context.draft("", label), len(boxes) == 1
-            if single and context.training and not draft.chance(SINGLES_KEPT):
+        samples, singles, images = [], 0, (item.picture,)
+        shapes, others = self.classes(item, context)
+        for label, boxes in shapes.items():
+            draft = context.draft("", label)
+            if len(boxes) > 1:
+                gpt = f"{PHRASE}{''.join(_left_to_right(boxes, label, item))}."
+            elif context.training and not draft.chance(SINGLES_KEPT):
                 singles += 1
                 continue
-            gpt = f"{PHRASE}{''.join(boxes if single else _left_to_right(boxes, label, item))}."
+            else:
+                gpt = f"{PHRASE}{boxes[0]}."
             if len(gpt) > context.longest:
                 context.drop(TOO_LONG, len(boxes), label)
                 continue
             context.keep(len(boxes))
             human = "<image>" + draft.wording(exemplars=PHRASE + _exemplars(boxes, draft))
-            human += crowd_notice((label,), item, draft)
-            samples.append(draft.sample(human, gpt, (item.picture,), category=label.lower()))
+            if others:
+                human += crowd_notice((label,), item, draft)
+            samples.append(draft.sample(human, gpt, images, category=label.lower()))
         context.drop("single_box_not_sampled", singles)
         return samples
 
@@ -64,7 +70,7 @@ class VisualPrompt(ByClass):
 def _left_to_right(boxes: Sequence[str], label: str, item: ImageItem) -> list[str]:
     """A class's encoded boxes, sorted by x0 and then y0 as they were before rounding."""
     ordered = sorted(boxes)
-    if len({box[:_X0_END] for box in ordered}) == len(ordered):
+    if len(set(map(_X0, ordered))) == len(ordered):
         return ordered  # Rounding made no ties, so the text sorts as the numbers do.
     width, height = item.picture.size
     corners = []

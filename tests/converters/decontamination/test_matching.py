@@ -144,7 +144,7 @@ def known(tmp_path_factory):
 def test_a_path_is_matched_by_its_origin(known, path, expected):
     name = path.split("/")[0]
     declared = sources.get(name).origin if name in sources.names() else ()
-    refusal = Exclusions(known).refusal([path], declared)
+    _, refusal, _ = Exclusions(known).refusals([["İ\n"], ["a", path], []], declared)
     assert (refusal and refusal.reason) == (expected and f"benchmark_{expected}")
     if expected:
         (sightings := Sightings(declared)).add(["a.jpg", path, "b.jpg"])
