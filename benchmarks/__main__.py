@@ -9,7 +9,7 @@ import click
 
 from benchmarks.stages import STAGES
 from corpus.tasks import NAMES, get
-from pipelines.execution.children import ONE_THREAD
+from pipelines.execution.children import ENVIRONMENT
 
 if TYPE_CHECKING:
     from benchmarks.measure import Result
@@ -95,6 +95,6 @@ def main(tasks: tuple[str, ...], sizes: tuple[str, ...], scale: float, repeats: 
 
 
 if __name__ == "__main__":
-    if ONE_THREAD.keys() - os.environ.keys():  # A worker's settings, which are read at start-up.
-        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], ONE_THREAD | os.environ)
+    if ENVIRONMENT.keys() - os.environ.keys():  # A worker's settings, which are read at start-up.
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], ENVIRONMENT | os.environ)
     main()

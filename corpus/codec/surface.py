@@ -15,8 +15,8 @@ _STEP = 0.002
 """The share of the depth beyond which a lone change is an edge, not a slope."""
 _ALONG = np.array([1, 2, 2, 1]) / 6
 _ACROSS = np.array([1, 2, 2, 2, 1]) / 8
-_BAND_PIXELS, _MARGIN = 1 << 19, 4
-"""Pixels worked on at a time, to stay in the processor's cache, and the rows that bands share."""
+_BAND_PIXELS, _MARGIN = 1 << 18, 4
+"""About how many pixels stay in the processor's cache at a time, and the rows that bands share."""
 
 
 class _Lines(NamedTuple):
@@ -70,7 +70,8 @@ def _bands(
     across, down = camera.slopes()
     columns, in_row = _sampled(across[None, :], camera.fx, size[0], axis=1)
     rows, in_column = _sampled(down[:, None], camera.fy, size[1], axis=0)
-    band = max(8 * _MARGIN, _BAND_PIXELS // size[0])
+    count = max(1, round(size[0] * size[1] / _BAND_PIXELS))
+    band = max(8 * _MARGIN, -(-size[1] // count))
     for top in range(0, size[1], band):
         first = max(0, top - _MARGIN)
         read = slice(first, top + band + _MARGIN)

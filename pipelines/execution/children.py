@@ -10,10 +10,15 @@ from typing import Self
 
 from corpus.parallel import when_closed
 
-# Each core has a process, so threads inside the numeric libraries would only compete.
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
-)
+ENVIRONMENT = {
+    # Each core has a process, so threads inside the numeric libraries would only compete.
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"),
+    # glibc would return each frame's arrays to the kernel, which clears them again for the next.
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(64 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+}
+"""A child's variables, unless the user has set them."""
 
 
 class Child:
@@ -28,7 +33,7 @@ class Child:
             stdin=subprocess.DEVNULL,
             pass_fds=handles,
             process_group=0,
-            env=ONE_THREAD
+            env=ENVIRONMENT
             | os.environ
             | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
         )
