@@ -67,14 +67,17 @@ class Inventory:
         return self.scene.floor_area or measure.floor_area([it.box for it in self.scene.instances])
 
     @cached_property
-    def _footprints(self) -> dict[str, OrientedBox]:
-        return {label: measure.upright_box(box.corners) for label, box in self.unique.items()}
+    def _footprints(self) -> OrientedBox:
+        return measure.stacked([measure.upright_box(box.corners) for box in self.unique.values()])
+
+    @cached_property
+    def _everything(self) -> OrientedBox:
+        return measure.stacked([box for boxes in self.boxes.values() for box in boxes])
 
     def gap(self, unique: str, label: str) -> float:
         """Metres from a unique object to the nearest instance of a class."""
         if unique not in self._gaps:
-            everything = [box for boxes in self.boxes.values() for box in boxes]
-            found = iter(measure.gaps(self.unique[unique], everything).tolist())
+            found = iter(measure.gaps(self.unique[unique], self._everything).tolist())
             self._gaps[unique] = {
                 name: min(next(found) for _ in boxes) for name, boxes in self.boxes.items()
             }
@@ -82,6 +85,8 @@ class Inventory:
 
     def landmarks(self, position: Vectors) -> list[str]:
         """The unique objects near a position on the floor plan, nearest first."""
-        footprints = self._footprints.items()
-        near = sorted((measure.floor_distance(position, box), it) for it, box in footprints)
+        if not self.unique:
+            return []
+        distances = measure.floor_distances(position, self._footprints).tolist()
+        near = sorted(zip(distances, self.unique, strict=True))
         return [label for distance, label in near if distance <= LANDMARK_REACH]

@@ -38,12 +38,10 @@ class Layout(msgspec.Struct):
         """The layout of the first MAX_BOXES instances."""
         boxes = []
         for instance in instances[:MAX_BOXES]:
-            centre, size, axes = instance.box
-            x, y, z = map(_rounded, axes)
-            boxes.append(Box(instance.label, _rounded(centre), _rounded(size), (x, y, z)))
-        return cls(boxes, [Camera(_rounded(pose[:3, 3]), _rounded(pose[:3, 2])) for pose in poses])
+            centre, size, x, y, z = _rounded(np.vstack(instance.box))
+            boxes.append(Box(instance.label, centre, size, (x, y, z)))
+        return cls(boxes, [Camera(*_rounded(pose.T[[3, 2], :3])) for pose in poses])
 
 
-def _rounded(vector: Vectors) -> Triple:
-    x, y, z = (np.round(vector, 3) + 0.0).tolist()  # The sum leaves no -0.0.
-    return x, y, z
+def _rounded(vectors: Vectors) -> list[Triple]:
+    return [(x, y, z) for x, y, z in (vectors.round(3) + 0.0).tolist()]  # The sum leaves no -0.0.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from corpus.items.boxes import CORNER_SIGNS, OrientedBox, Vectors, about_z
 from corpus.items.scene3d import Instance
@@ -14,7 +15,11 @@ DECIMALS = 6
 
 _EDGE_STARTS = np.array([np.flatnonzero(CORNER_SIGNS[:, axis] < 0) for axis in range(3)]).ravel()
 _EDGE_AXES = np.repeat(np.arange(3), 4)
-_COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)], float)
+_ACROSS = (np.arange(3)[:, None] != _EDGE_AXES)[..., None]
+"""For each coordinate and edge, whether the edge runs across it."""
+_CROSSES = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(3, 9)
+"""The matrix that gives a vector's cross products with the three coordinate axes."""
+_COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1)], float)
 
 
 def _outline(points: Vectors) -> Vectors:
@@ -27,13 +32,14 @@ def _outline(points: Vectors) -> Vectors:
 
 
 def _outermost(flat: Vectors) -> Vectors:
-    """The 2 x N points that are not well inside an octagon of them, to spare sorting them all."""
-    octagon = flat.T[(_COMPASS @ flat).argmax(axis=1)]
+    """An octagon of 2 x N points and those that lie outside it, to spare sorting them all."""
+    along = _COMPASS @ flat
+    octagon = flat.T[np.concatenate([along.argmax(axis=1), along.argmin(axis=1)])]
     edges = np.roll(octagon, -1, axis=0) - octagon
     lengths = np.hypot(*edges.T)
     inward = edges[lengths > 0, ::-1] * (-1, 1) / lengths[lengths > 0, None]
-    inside = inward @ flat > np.vecdot(inward, octagon[lengths > 0])[:, None] + 1e-4
-    return flat.compress(~inside.all(axis=0), axis=1) if len(inward) else flat
+    outside = inward @ flat < np.vecdot(inward, octagon[lengths > 0])[:, None] - 10**-DECIMALS
+    return np.hstack([octagon.T, flat.compress(outside.any(axis=0), axis=1)])
 
 
 def floor_area(boxes: Sequence[OrientedBox]) -> float:
@@ -47,34 +53,50 @@ def upright_box(points: Vectors) -> OrientedBox:
     Least area would not do: for two sides of a cupboard, the diagonal box has the same area.
     """
     outline = _outline(points)
-    edges = outline - np.roll(outline, 1, axis=0)
-    angles = np.arctan2(edges[:, 1], edges[:, 0])
+    x, y = (outline - outline[np.arange(-1, len(outline) - 1)]).T
+    angles = np.arctan2(y, x)
     cos, sin = np.cos(angles), np.sin(angles)
-    axes = np.array([[cos, sin], [-sin, cos]])
-    rim = outline @ axes
-    sample = (points[spread(len(points), SURFACE_POINTS), :2] - points[0, :2]) @ axes
-    low, high = rim.min(axis=1, keepdims=True), rim.max(axis=1, keepdims=True)
-    perimeters = (high - low).sum(axis=(0, 1))
-    inset = np.minimum(sample - low, high - sample).min(axis=0).mean(axis=0).round(DECIMALS)
-    best = angles[np.where(perimeters <= 1.02 * perimeters.min(), inset, np.inf).argmin()]
+    axes = np.array([[cos, -sin], [sin, cos]]).T
+    rim = axes @ outline.T
+    low, high = rim.min(axis=2, keepdims=True), rim.max(axis=2, keepdims=True)
+    perimeters = (high - low).sum(axis=(1, 2))
+    tight = np.flatnonzero(perimeters <= 1.02 * perimeters.min())
+    sample = axes[tight] @ (_surface(points)[:, :2] - points[0, :2]).T
+    inset = np.minimum(sample - low[tight], high[tight] - sample).min(axis=1).mean(axis=1)
+    best = angles[tight[inset.round(DECIMALS).argmin()]]
     return OrientedBox.around(points, about_z(best)[:3, :3].T)
 
 
 def spread(length: int, most: int) -> list[int]:
     """Up to `most` evenly spaced indices, with the first and the last."""
-    indices: list[int] = np.linspace(0, length - 1, min(length, most)).round().astype(int).tolist()
+    indices: list[int] = _spread(length, most).tolist()
     return indices
 
 
+def _spread(length: int, most: int) -> NDArray[np.intp]:
+    count = min(length, most)
+    places: NDArray[np.floating] = np.arange(count) * ((length - 1) / max(count - 1, 1))
+    return places.round().astype(np.intp)
+
+
+def _surface(points: Vectors) -> Vectors:
+    return points.take(_spread(len(points), SURFACE_POINTS), axis=0)
+
+
 def instance_of(label: str, points: Vectors) -> Instance:
-    return Instance(label, upright_box(points), points[spread(len(points), SURFACE_POINTS)])
+    return Instance(label, upright_box(points), _surface(points))
+
+
+def stacked(boxes: Sequence[OrientedBox]) -> OrientedBox:
+    """Several boxes as one, whose arrays have an axis more in front."""
+    return OrientedBox(*map(np.array, zip(*boxes, strict=True)))
 
 
 def _outside(points: Vectors, centre: Vectors, size: Vectors, axes: Vectors) -> Vectors:
     """Distances from ... x P x 3 points to a box, or to a stack of boxes."""
     local = (points - centre[..., None, :]) @ axes.swapaxes(-1, -2)
     beyond = np.maximum(np.abs(local) - size[..., None, :] / 2, 0)
-    return np.asarray(np.linalg.norm(beyond, axis=-1))
+    return np.asarray(np.sqrt(np.square(beyond) @ np.ones(3)))
 
 
 def distances(points: Vectors, box: OrientedBox) -> Vectors:
@@ -82,38 +104,45 @@ def distances(points: Vectors, box: OrientedBox) -> Vectors:
     return _outside(points, *box).round(DECIMALS)
 
 
-def floor_distance(position: Vectors, footprint: OrientedBox) -> float:
-    """The distance from a position on the floor plan to an upright box."""
-    point = np.array([[position[0], position[1], footprint.centre[2]]])
-    return float(distances(point, footprint)[0])
+def floor_distances(position: Vectors, footprints: OrientedBox) -> Vectors:
+    """The distance from a position on the floor plan to each of some `stacked` upright boxes."""
+    points = footprints.centre.copy()
+    points[:, :2] = position[:2]
+    return distances(points[:, None], footprints)[:, 0]
 
 
-def gaps(box: OrientedBox, others: Sequence[OrientedBox]) -> Vectors:
-    """The exact distance from a box to each other one; zero where they touch or overlap.
+def gaps(box: OrientedBox, others: OrientedBox) -> Vectors:
+    """The exact distance from a box to each of some `stacked` ones; zero where they overlap.
 
     Of two separate boxes, the closest points are a corner and a box, or lie inside two edges.
     """
-    centres, sizes, axes = (np.array(column) for column in zip(*others, strict=True))
-    corners = centres[:, None] + (CORNER_SIGNS * sizes[:, None] / 2) @ axes
-    from_corners = np.minimum(_outside(corners, *box), _outside(box.corners, centres, sizes, axes))
+    # From here on, the box is at the origin and along the coordinate axes.
+    centres, sizes, axes = (
+        (others.centre - box.centre) @ box.axes.T,
+        others.size,
+        others.axes @ box.axes.T,
+    )
+    box = OrientedBox(np.zeros(3), box.size, np.eye(3))
+    own, corners = box.corners, centres[:, None] + (CORNER_SIGNS * sizes[:, None] / 2) @ axes
+    from_corners = np.minimum(_outside(corners, *box), _outside(own, centres, sizes, axes))
 
-    mine, theirs = box.axes[_EDGE_AXES, None], axes[:, None, _EDGE_AXES]
-    offset = corners[:, None, _EDGE_STARTS] - box.corners[_EDGE_STARTS, None]
-    cosine, a, b = np.vecdot(mine, theirs), np.vecdot(offset, mine), np.vecdot(offset, theirs)
-    sine_squared = np.maximum(1 - cosine**2, 1e-12)
-    # Clipped to the edges these are still points of the boxes, so they never undercut the answer.
-    s = ((a - b * cosine) / sine_squared).clip(0, box.size[_EDGE_AXES, None])
-    t = ((a * cosine - b) / sine_squared).clip(0, sizes[:, None, _EDGE_AXES])
-    from_edges = np.linalg.norm(offset + t[..., None] * theirs - s[..., None] * mine, axis=-1)
+    # Seen along one of its axes, four of its edges are points. Each of their edges has a place
+    # nearest to each point, and any place's distance from the box is at least the answer.
+    starts, along = corners[:, _EDGE_STARTS].T, (axes * sizes[..., None])[:, _EDGE_AXES].T
+    starts, along = starts.reshape(3, 1, -1), along.reshape(3, 1, -1)
+    across = along * _ACROSS
+    offsets = own[_EDGE_STARTS].T[..., None] - starts
+    shares = (offsets * across).sum(axis=0) / np.maximum(np.square(across).sum(axis=0), 1e-24)
+    beyond = np.abs(starts + shares.clip(0, 1) * along) - box.size[:, None, None] / 2
+    from_edges = np.square(np.maximum(beyond, 0)).sum(axis=0).reshape(-1, len(sizes)).min(axis=0)
 
-    crossed = np.cross(box.axes[:, None], axes[:, None]).reshape(-1, 9, 3)
+    crossed = (axes @ _CROSSES).reshape(-1, 9, 3)
     normals = np.concatenate((np.broadcast_to(box.axes, axes.shape), axes, crossed), axis=1)
-    reach = np.abs(normals @ box.axes.T) @ box.size
-    reach += np.vecdot(np.abs(normals @ axes.swapaxes(1, 2)), sizes[:, None])
-    between = np.abs(np.vecdot(normals, (centres - box.centre)[:, None]))
-    separate = (between > reach / 2 + 1e-9).any(axis=1)
+    reach = np.abs(normals) @ box.size[:, None]
+    reach += np.abs(normals @ axes.swapaxes(1, 2)) @ sizes[..., None]
+    separate = (np.abs(normals @ centres[..., None]) > reach / 2 + 1e-9).any(axis=(1, 2))
 
-    nearest = np.minimum(from_corners.min(axis=1), from_edges.min(axis=(1, 2)))
+    nearest = np.minimum(from_corners.min(axis=1), np.sqrt(from_edges))
     return np.where(separate, nearest, 0).round(DECIMALS)
 
 

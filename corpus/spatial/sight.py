@@ -26,15 +26,23 @@ Report = Callable[[str, str], None]
 Pixel = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 
+def to_image(camera: Intrinsics, pose: Pose) -> Vectors:
+    """The matrix from a direction in the world to its pixel's corner coordinates, times depth."""
+    fx, fy, cx, cy, _, _ = camera
+    lens: Vectors = np.array([[fx, 0, cx + 0.5], [0, fy, cy + 0.5], [0, 0, 1]])
+    return lens @ pose[:3, :3].T
+
+
 def project(
     points: Vectors, camera: Intrinsics, pose: Pose
 ) -> tuple[Pixel, Vectors, NDArray[np.bool_]]:
     """Rows and columns, depths, and which points are in the image. The others get pixel 0, 0."""
-    x, y, z = pose[:3, :3].T @ (points - pose[:3, 3]).T
-    ahead = np.maximum(z, 1e-6)
-    row, column = y / ahead * camera.fy + camera.cy + 0.5, x / ahead * camera.fx + camera.cx + 0.5
+    projected = to_image(camera, pose) @ (points - pose[:3, 3]).T
+    column, row = places = projected[:2] / projected[2].clip(1e-6, np.inf)
+    z = projected[2]
     inside = (z > 0) & (row >= 0) & (row < camera.height) & (column >= 0) & (column < camera.width)
-    return ((row * inside).astype(np.intp), (column * inside).astype(np.intp)), z, inside
+    columns, rows = (places * inside).astype(np.intp)
+    return (rows, columns), z, inside
 
 
 class DepthView(NamedTuple):
@@ -53,7 +61,8 @@ class DepthView(NamedTuple):
     def find(self, points: Vectors, tolerance: float) -> tuple[Pixel, NDArray[np.bool_]]:
         """Each point's pixel, and whether it is the surface there, to `tolerance` of its depth."""
         pixel, depth, inside = project(points, self.camera, self.pose)
-        return pixel, inside & (np.abs(self.depth[pixel] - depth) < tolerance * (1 + depth))
+        surface = self.depth.take(pixel[0] * self.camera.width + pixel[1])
+        return pixel, inside & (np.abs(surface - depth) < tolerance * (1 + depth))
 
 
 class Surfaces:
@@ -63,14 +72,18 @@ class Surfaces:
         sampled = {n: it.points for n, it in enumerate(instances) if it.points is not None}
         self._indices = np.array(list(sampled), np.intp)
         self._counts = np.array([len(points) for points in sampled.values()], np.intp)
-        self._owners = np.arange(len(sampled)).repeat(self._counts)
+        self._bounds = np.append(0, self._counts.cumsum())
         self._points = np.asfortranarray(np.concatenate([np.empty((0, 3)), *sampled.values()]))
 
     def shown_in(self, view: DepthView) -> frozenset[int]:
         """The indices of the instances that a view shows."""
         pixel, seen = view.find(self._points, tolerance=0.03)
-        owners, starts, counts = np.unique(self._owners[seen], True, return_counts=True)
-        pixels = np.array([axis[seen] for axis in pixel])
+        places = np.flatnonzero(seen)
+        bounds = places.searchsorted(self._bounds)
+        counts = bounds[1:] - bounds[:-1]
+        owners = np.flatnonzero(counts)
+        starts, counts = bounds[owners], counts[owners]
+        pixels = np.array([axis.take(places) for axis in pixel])
         spans = np.maximum.reduceat(pixels, starts, 1) - np.minimum.reduceat(pixels, starts, 1)
         large = spans.max(axis=0) >= LEAST_SPAN * view.camera.width
         shown = owners[large & (counts / self._counts[owners] >= LEAST_SHARE)]

@@ -1,6 +1,7 @@
 """The SceneVerse++ release: for each scene a mesh, its instances, cameras and, if made, frames."""
 
 import posixpath
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -120,14 +121,17 @@ class Sceneverse(Format):
                 objects.doubt([labelled.pred_class_name])
             else:
                 with parsing(folder, metadata):
-                    members = np.fromiter(labelled.point_ids, np.intp, len(labelled.point_ids))
+                    # This is over twice as fast as NumPy's own reading of a list.
+                    members = np.asarray(array("Q", labelled.point_ids), np.intp)
                 objects.add_vertices(labelled.pred_class_name, vertices, members)
 
         cameras = read_json(folder, camera_info, Cameras, self.encoding)
-        matrices = sorted(cameras.extrinsic.items())
+        numbers = sorted(cameras.extrinsic)
         with parsing(folder, camera_info):
             camera = pinhole(*msgspec.structs.astuple(cameras.intrinsic))
-            poses = {at: opencv_pose(it, direction="world_to_camera") for at, it in matrices}
+            matrices = [cameras.extrinsic[at] for at in numbers] or np.empty((0, 4, 4))
+            stack = opencv_pose(matrices, direction="world_to_camera")
+            poses = dict(zip(numbers, stack, strict=True))
         if not made and upward(list(poses.values())) != "+z":
             raise Drop("not_z_up", folder.link(camera_info))
         images = _images(folder, choices, camera)

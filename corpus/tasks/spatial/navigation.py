@@ -37,7 +37,7 @@ class Route(msgspec.Struct):
 
 class Navigation(Task[Scene3D]):
     name = "navigation"
-    version = 2
+    version = 3
     reads = Scene3D
     variants = directions.STYLES
 

@@ -27,7 +27,7 @@ _OPTION = re.compile(rf"^([{LETTERS}])\. ", re.MULTILINE)
 
 class SpatialQa(Task[Scene3D]):
     name = "spatial_qa"
-    version = 2
+    version = 3
     reads = Scene3D
     variants = tuple(GENERATORS)
 

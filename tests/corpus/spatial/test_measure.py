@@ -4,7 +4,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from corpus.items.boxes import OrientedBox, about_z
-from corpus.spatial.measure import floor_area, gaps, upright_box
+from corpus.spatial.measure import floor_area, gaps, stacked, upright_box
 from tests.support.spatial_truth import least_squares_gap
 
 
@@ -21,7 +21,8 @@ def test_gaps_by_hand():
         box((0, 0, 0), (9, 0.1, 0.1)),  # Runs through it, with no corner inside.
         box((0, 0, 3), (1, 1, 0)),
     ]
-    assert gaps(box((0, 0, 0), (2, 2, 2)), others) == pytest.approx([1, 5, 3 - 2**0.5, 0, 0, 2])
+    found = gaps(box((0, 0, 0), (2, 2, 2)), stacked(others))
+    assert found == pytest.approx([1, 5, 3 - 2**0.5, 0, 0, 2])
 
 
 def test_gaps_of_tilted_boxes_equal_a_solver():
@@ -30,7 +31,7 @@ def test_gaps_of_tilted_boxes_equal_a_solver():
         OrientedBox(random.uniform(-1, 1, 3), random.uniform(0.1, 1.5, 3) ** 2, axes)
         for axes in Rotation.from_quat(random.normal(size=(24, 4))).as_matrix()
     ]
-    found = np.array([gaps(one, boxes) for one in boxes])
+    found = np.array([gaps(one, stacked(boxes)) for one in boxes])
     solved = [[least_squares_gap(one, other) for other in boxes] for one in boxes]
     assert 0.1 < (found == 0).mean() < 0.9
     assert np.allclose(found, solved, atol=2e-6)
