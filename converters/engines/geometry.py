@@ -10,6 +10,7 @@ from converters.engines.base import Engine, Enrich
 from converters.engines.cache import Cache
 from converters.engines.models.monocular import Estimate, estimator
 from converters.engines.scale import scaled
+from corpus.codec.normals import only_where
 from corpus.codec.surface import normals_from_depth
 from corpus.errors import Drop, SnvcError, Unlabelled, Unreadable
 from corpus.items.base import Item
@@ -82,7 +83,7 @@ class Geometry(Engine[ImageItem | FrameWindow]):
                 if frame.intrinsics is None:
                     raise Unlabelled("no_normals", "none were predicted, and the camera is unknown")
                 return normals_from_depth(depth, frame.intrinsics, known)
-            return vectors * fitted(known.astype(np.float32), vectors.shape[1::-1])[..., None]
+            return only_where(fitted(known.astype(np.float32), vectors.shape[1::-1]) > 0, vectors)
 
         # A pose of unknown scale does not belong beside depth in metres.
         pose = frame.pose if metric else None

@@ -62,24 +62,24 @@ def as_depth(values: NDArray[Any], scale: float, invalid: float | None) -> Float
 
 def masked(values: Floats, folder: Folder, path: str) -> Floats:
     """A map with zeros wherever the mask in a file is 0."""
+    from corpus.codec.normals import only_where  # Most readers do without OpenCV.
+
     valid = read_array(folder, path) > 0
     if valid.shape != values.shape[:2]:
         problem = f"a mask of shape {valid.shape} for labels of shape {values.shape}"
         raise Unreadable("size_mismatch", f"{folder.link(path)}: {problem}")
-    return np.where(valid if values.ndim == 2 else valid[..., None], values, np.float32(0))
+    return only_where(valid, values)
 
 
 def unit_normals(vectors: NDArray[Any], to_opencv: NDArray[Any]) -> Floats:
     """Vectors times a 3 x 3 matrix, at length 1; zero where they are short or not finite."""
-    if vectors.ndim != 3 or vectors.shape[2] < 3:
+    from corpus.codec.normals import transformed  # Most readers do without OpenCV.
+
+    if vectors.ndim != 3 or vectors.shape[2] < 3 or not vectors.size:
         raise Unreadable("label_broken", f"normals have three channels, not {vectors.shape}")
-    with np.errstate(invalid="ignore", over="ignore"):
-        normals: Floats = vectors[..., :3].astype(np.float32) @ to_opencv.T.astype(np.float32)
-        lengths = np.sqrt(np.einsum("ijk,ijk->ij", normals, normals))
-        unknown = ~((lengths > 0.5) & np.isfinite(lengths))
-    normals[unknown], lengths[unknown] = 0, 1
-    normals /= lengths[..., None]
-    return normals
+    with np.errstate(over="ignore"):
+        floats = np.ascontiguousarray(vectors[..., :3], np.float32)
+    return transformed(floats, to_opencv.astype(np.float32))
 
 
 def _refuse_unless_numbers(shape: tuple[int, ...], kind: np.dtype[Any]) -> None:

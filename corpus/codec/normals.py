@@ -21,8 +21,23 @@ def known(normals: Floats) -> NDArray[np.bool_]:
 
 def unknown_share(normals: Floats) -> float:
     """The share of vectors that are zero, or nearly, among those of length 1."""
-    near_zero = cv2.inRange(normals, np.full(3, -_SHORTEST), np.full(3, _SHORTEST))
-    return float(np.count_nonzero(near_zero)) / near_zero.size
+    unknown = squared_lengths(normals) < _SHORTEST**2
+    return float(np.count_nonzero(unknown)) / unknown.size
+
+
+def only_where(kept: NDArray[np.bool_], values: Floats) -> Floats:
+    """A map of one or three channels, with zeros at all but the `kept` pixels."""
+    return np.asarray(cv2.copyTo(values, kept.view(np.uint8)), np.float32)
+
+
+def transformed(vectors: Floats, matrix: NDArray[np.floating]) -> Floats:
+    """Vectors times a 3 x 3 matrix, at length 1; zero where they are short or not finite."""
+    normals = np.asarray(cv2.transform(vectors, matrix), np.float32)
+    with np.errstate(all="ignore"):
+        lengths = np.sqrt(squared_lengths(normals))
+        normals /= cv2.merge([lengths] * 3)  # NumPy is slow to spread a value over three.
+    usable = (lengths > 0.5) & (lengths < np.inf)
+    return normals if usable.all() else only_where(usable, normals)
 
 
 def colours(normals: Floats) -> NDArray[np.uint8]:

@@ -75,10 +75,12 @@ class Irs(Recording):
             return np.float32(focal * _BASELINE) / disparity
 
     def read_normals(self, files: FrameFiles, folder: Folder) -> Floats:
+        from corpus.codec.normals import only_where, squared_lengths  # They import OpenCV.
+
         assert files.normals and files.lens
         colours = read_array(folder, files.normals, "RGB").astype(np.float32)
         # No unit vector is stored as black.
-        vectors = np.where(colours.any(axis=2, keepdims=True), colours * 2 - 1, 0)
+        vectors = only_where(squared_lengths(colours) > 0, colours * 2 - 1)
         return facing(unit_normals(vectors, np.eye(3)), files.lens.camera)
 
 

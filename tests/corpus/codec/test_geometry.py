@@ -85,6 +85,15 @@ def test_normal_colours():
     assert normals.decode(content) == pytest.approx(vectors, abs=0.01)
 
 
+def test_given_vectors_become_unit_normals_or_unknown():
+    odd = [(0, 0, 0), (0.2, 0, 0.3), (np.nan, 1, 0), (0, np.inf, 1), (1e30, 0, 0)]
+    vectors = np.array([[(3, 0, 4), (0, -0.6, 0), *odd]], np.float32)
+    found = normals.transformed(vectors, np.array([[0, 1, 0], [0, 0, -1], [-1, 0, 0]], np.float32))
+    assert found[0, :2] == pytest.approx(np.array([(0, -0.8, -0.6), (-1, 0, 0)]))
+    assert (found[0, 2:] == 0).all()
+    assert normals.unknown_share(found) == 5 / 7
+
+
 def test_normals_from_depth_are_exact_on_planes_up_to_edges_and_holes():
     front, back = np.array([0.48, -0.36, -0.8]), np.array([0, 0.6, -0.8])
     in_front = np.zeros((150, 160), bool)
