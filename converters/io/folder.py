@@ -171,11 +171,13 @@ class Folder:
                 return path
         return next(filter(None, map(self.find, paths)), paths[0])
 
-    def match(self, pattern: str, suffixes: Sequence[str] = ()) -> Iterator[Match]:
+    def match(
+        self, pattern: str, suffixes: Sequence[str] = (), any_order: bool = False
+    ) -> Iterator[Match]:
         """The files that fit `pattern`, in a fixed order, ignoring case; folders if it ends in `/`.
 
         `*` stands for part of a name and `**` for any number of folders. Unless the pattern ends in
-        one of `suffixes`, it is followed by any of them.
+        one of `suffixes`, it is followed by any of them. With `any_order`, the first comes sooner.
         """
         if not suffixes or pattern.lower().endswith(tuple(suffixes)):
             suffixes = ()
@@ -189,7 +191,7 @@ class Folder:
         for directory, captures in self._folders(start, parts[:-1]):
             listing = self.listing(directory)
             for name, found in _matching(
-                parts[-1], listing.files, tuple(suffixes), listing.on_disk
+                parts[-1], listing.files, tuple(suffixes), any_order or listing.on_disk
             ):
                 yield Match(join(directory, name), captures + found)
 
@@ -205,7 +207,7 @@ class Folder:
 
     def has(self, pattern: str, suffixes: Sequence[str] = ()) -> bool:
         """Whether `match` finds anything."""
-        return next(self.match(pattern, suffixes), None) is not None
+        return next(self.match(pattern, suffixes, any_order=True), None) is not None
 
     def open(self, path: str) -> BinaryIO:
         """A file opened for reading bytes. Like `read`, it raises Missing if there is none."""

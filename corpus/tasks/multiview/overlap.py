@@ -70,6 +70,8 @@ class Sight:
         depth, grid, self._grid = self._depth, self._grid, None
         if depth is None or grid is None:
             return None
+        import cv2  # Poses without depth do without OpenCV.
+
         (known,) = ((depth > 0) & (depth < self._far)).ravel().nonzero()
         if len(known) < _LEAST_POINTS:
             return None
@@ -77,7 +79,8 @@ class Sight:
         some = known[:: len(known) // _MOST_POINTS | 1]
         points = grid.rays.take(some, axis=1) * depth.take(some)
         points[3] = 1
-        return Surface(depth, grid.camera.dot(np.linalg.inv(self.pose)), self.pose.dot(points))
+        from_world = cv2.invert(self.pose)[1]  # NumPy's takes four times as long.
+        return Surface(depth, grid.camera.dot(from_world), self.pose.dot(points))
 
     def overlaps(self, other: "Sight") -> bool:
         """Whether `other` shows enough of this view's surface or, without depth, whether it may."""
@@ -92,7 +95,7 @@ class Sight:
 
 
 def _shared(one: Surface, other: Surface) -> float:
-    import cv2  # Poses without depth do without OpenCV.
+    import cv2
 
     projected = other.projection.dot(one.points)
     z = projected[2]
