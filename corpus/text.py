@@ -16,7 +16,8 @@ MARKER = re.compile(
 )
 # The special tokens of Qwen, DeepSeek, InternVL, ms-swift, Llama and Gemma.
 _TRAINER_TOKEN = re.compile(
-    r"<(?!/?(?:p|bbox|point|polygon|ins|kpt)>)"  # Only for speed: responses are full of these.
+    # The lookahead is only for speed: responses are full of these.
+    r"<(?!kpt>|/kpt>|bbox>|/bbox>|p>|/p>|/?(?:point|polygon|ins|image)>)"
     r"(?i:[|｜][^<>]*[|｜]|/?(?:audio|video|img|img_context|ref|quad|ref-object|think|s|unk|pad"
     r"|bos|eos|tool_call|tool_response|(?:start|end)_of_\w+|\w+_soft_token))>"
 )

@@ -126,7 +126,7 @@ def encode_instances(instances: Sequence[Sequence[Instance]], sizes: Sequence[Si
     ]
 
 
-_PHRASE = r"(?!</p>)[^<\n]*(?:<(?!/?p>)[^<\n]*)*"
+_PHRASE = r"(?!</p>)[^<\n]*+(?:<(?!/?p>)[^<\n]*+)*+"
 _PHRASES = re.compile(rf"<p>({_PHRASE})</p>")
 _NOT_A_FRACTION = 2
 """The least number taken for pixels or another unit. Clipping it would invent a shape."""
@@ -181,57 +181,68 @@ def _points(body: str, width: int, height: int) -> list[Point]:
     return [(x * width, y * height) for x, y in zip(values[::2], values[1::2], strict=True)]
 
 
-_NUMBER = r"-?+\d++\.\d\d\d"
-_PAIR = f"{_NUMBER}, {_NUMBER}"
-_SHAPES: dict[Tag, str] = {
-    "bbox": rf"<bbox>\[{_PAIR}, {_PAIR}\]</bbox>",
-    "point": rf"<point>\[{_PAIR}\]</point>",
-    "polygon": rf"<polygon>\[{_PAIR}(?:, {_PAIR}){{2,}}\]</polygon>",
-}
-_GROUPS = {
-    tag: re.compile(rf"(?:(?:^|(?!^), )<p>{_PHRASE}</p>(?:{shape})+)+\.", re.ASCII)
-    for tag, shape in _SHAPES.items()
-}
-_JOINT = rf"[^<>\n]++<kpt>(?:\[{_PAIR}\]|{UNLABELLED})</kpt>"
-_INSTANCES = re.compile(
-    rf"(?:<p>{_PHRASE}</p><ins>(?:{_SHAPES['bbox']})?(?:{_JOINT})+</ins>)+\.", re.ASCII
-)
-_JOINT_NAMES = re.compile(r">([^<>]++)<kpt>")
+def _grammar(number: str) -> dict[str, re.Pattern[str]]:
+    """The pattern of a response with each tag, given that of a number. `ins` is for keypoints."""
+    pair = f"{number}, {number}"
+    shapes = {
+        "bbox": rf"<bbox>\[{pair}, {pair}\]</bbox>",
+        "point": rf"<point>\[{pair}\]</point>",
+        "polygon": rf"<polygon>\[{pair}(?:, {pair}){{2,}}+\]</polygon>",
+    }
+    found = {tag: rf"(?:^|(?!^), )<p>{_PHRASE}</p>(?:{shape})++" for tag, shape in shapes.items()}
+    joint = rf"[^<>\n]++<kpt>(?:\[{pair}\]|{UNLABELLED})</kpt>"
+    found["ins"] = rf"<p>{_PHRASE}</p><ins>(?:{shapes['bbox']})?+(?:{joint})++</ins>"
+    return {tag: re.compile(rf"(?:{one})++\.", re.ASCII) for tag, one in found.items()}
+
+
+_IN_RANGE, _WELL_FORMED = _grammar(r"0\.\d{3}+"), _grammar(r"-?+\d++\.\d{3}+")
 _OUT_OF_RANGE = re.compile(r"[\[ ](?!0\.)(-?\d+\.\d{3})[,\]]")
 _BOXES = re.compile(r"<bbox>\[(.....), (.....), (.....), (.....)\]")
-
-
 _FLAT_BOX = re.compile(r"<bbox>\[-?(.....), -?(.....), (?:-?\1, [^\]]*|[^,]*, -?\2)\]</bbox>")
+_PAIR = r"-?+\d{1,3}+\.\d{3}+, -?+\d{1,3}+\.\d{3}+"
 _POLYGON = re.compile(rf"<polygon>\[({_PAIR}(?:, {_PAIR})++)\]</polygon>", re.ASCII)
 
 
-def check_groups(text: str, tags: Sequence[Tag]) -> None:
-    """Raise Violation unless `text` is a response whose shapes are all one of `tags`."""
-    if not any(_GROUPS[tag].fullmatch(text) for tag in tags):
+def check_groups(text: str, tags: Sequence[Tag]) -> set[str]:
+    """The phrases of a response. Raises Violation unless its shapes are all one of `tags`."""
+    in_range = _matches(_IN_RANGE, tags, text)
+    if not (in_range or _matches(_WELL_FORMED, tags, text)):
         raise Violation("grammar", f"expected <p> phrases with <{'> or <'.join(tags)}> shapes")
     parts = _PHRASES.split(text)
-    if len(set(parts[1::2])) < len(parts) // 2:
+    if len(named := set(parts[1::2])) < len(parts) // 2:
         raise Violation("grammar", "a phrase has more than one group")
-    _check_coordinates("".join(parts[::2]))
+    _check_coordinates("".join(parts[::2]), in_range)
+    return named
 
 
-def check_instances(text: str) -> None:
-    """Raise Violation unless `text` is a keypoint response."""
-    if not _INSTANCES.fullmatch(text):
+def check_instances(text: str) -> set[str]:
+    """The phrases of a keypoint response. Raises Violation if `text` is not one."""
+    in_range = _matches(_IN_RANGE, ["ins"], text)
+    if not (in_range or _matches(_WELL_FORMED, ["ins"], text)):
         raise Violation("grammar", "expected <p> phrases, each with an <ins> of <kpt> joints")
-    _check_coordinates(_PHRASES.sub("", text))
+    parts = _PHRASES.split(text)
+    _check_coordinates("".join(parts[::2]), in_range)
+    if len(parts) > 3 and len(set(map(_skeleton, parts[2::2]))) > 1:
+        raise Violation("grammar", "instances must list the same joints in the same order")
+    return set(parts[1::2])
+
+
+def _matches(grammar: Mapping[str, re.Pattern[str]], tags: Iterable[str], text: str) -> bool:
+    for tag in tags:  # noqa: SIM110 (`any` would take as long as a short response's match)
+        if grammar[tag].fullmatch(text):
+            return True
+    return False
 
 
 def without_area(text: str) -> list[str]:
-    """The boxes and polygons of a well-formed response that have no area, as their tags."""
+    """The boxes and polygons of well-formed responses that have no area, as their tags."""
     boxes = [found[0] for found in _FLAT_BOX.finditer(text)]
-    if not (polygons := list(_POLYGON.finditer(text))):
+    if not (polygons := _POLYGON.findall(text)):
         return boxes
-    numbers = [found[1].replace(".", "").split(",") for found in polygons]
-    starts = list(accumulate((len(own) // 2 for own in numbers[:-1]), initial=0))
-    steps = np.array(list(map(int, chain(*numbers))), object)  # Others' numbers may be huge.
-    whole = coordinates.have_area(steps.reshape(-1, 2), starts)
-    return boxes + [found[0] for found, area in zip(polygons, whole, strict=True) if not area]
+    steps = np.fromstring(",".join(polygons).replace(".", ""), np.int64, sep=",")
+    starts = list(accumulate((own.count(".") // 2 for own in polygons[:-1]), initial=0))
+    flat = np.flatnonzero(~coordinates.have_area(steps.reshape(-1, 2), starts))
+    return boxes + [f"<polygon>[{polygons[one]}]</polygon>" for one in flat]
 
 
 def widened(tag: str) -> str:
@@ -244,17 +255,21 @@ def widened(tag: str) -> str:
 
 def skeletons(text: str) -> set[tuple[str, ...]]:
     """The joints' names of each instance in a well-formed keypoint response."""
-    instances = _PHRASES.sub("", text).split("<ins")[1:]
-    return {tuple(_JOINT_NAMES.findall(instance)) for instance in instances}
+    found = set(map(_skeleton, _PHRASES.split(text)[2::2]))
+    return {tuple(names.split("<")[:-1]) for names in found}
 
 
-def _check_coordinates(shapes: str) -> None:
+def _skeleton(instance: str) -> str:
+    """An instance's joints' names, each with a `<` after it."""
+    return "".join(instance.split("kpt>")[:-1:2]).rpartition(">")[2]
+
+
+def _check_coordinates(shapes: str, in_range: bool) -> None:
     """Raise Violation if a well-formed response, without its phrases, has a bad coordinate."""
-    shapes = shapes.replace("-0.000", "0.000")  # The published corpus has a few.
-    # Counting is far quicker than searching: as a rule, each dot but the last follows a lone 0.
-    usual = shapes.count(".") - 1 == shapes.count("[0.") + shapes.count(" 0.")
-    if not usual and (outside := _OUT_OF_RANGE.search(shapes)):
-        raise Violation("coordinate_range", f"{outside[1]} is not between 0.000 and {LARGEST}")
+    if not in_range:
+        shapes = shapes.replace("-0.000", "0.000")  # The published corpus has a few.
+        if outside := _OUT_OF_RANGE.search(shapes):
+            raise Violation("coordinate_range", f"{outside[1]} is not between 0.000 and {LARGEST}")
     for x0, y0, x1, y1 in _BOXES.findall(shapes):
         if x0 > x1 or y0 > y1:  # Numbers of this one form sort as text.
             raise Violation("coordinate_range", f"the box [{x0}, {y0}, {x1}, {y1}] is inverted")

@@ -153,7 +153,10 @@ class Store:
         try:
             if start is not None and end is not None:
                 return os.pread(descriptor, end - start, start)
-            parts = [os.read(descriptor, os.fstat(descriptor).st_size + 1)]
+            size = os.fstat(descriptor).st_size
+            parts = [os.read(descriptor, size + 1)]
+            if len(parts[0]) == size:  # It gave less than was asked for, and all that it has.
+                return parts[0]
             while more := os.read(descriptor, 1 << 16):
                 parts.append(more)
             return b"".join(parts)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from time import perf_counter
 from typing import NamedTuple, TypeVar
+from weakref import WeakSet
 
 from corpus import images
 from corpus.errors import SnvcError, Unreadable, UsageError, Violation
@@ -61,10 +62,9 @@ class _Root(NamedTuple):
 
 
 class _State:
-    """What one process has learnt. A fork starts afresh, since it has none of the threads."""
+    """What one process has learnt."""
 
     def __init__(self) -> None:
-        self.process = os.getpid()
         self.trees: dict[str, Tree] = {}
         self.found: dict[str, _Root] = {}
         """Where each source's latest image was."""
@@ -81,7 +81,8 @@ class Links:
 
     def __init__(self, roots: Mapping[str, str], tables: str = "") -> None:
         """Take each source's data root, and the folder in which builds left their member tables."""
-        self._roots, self._tables, self._own = roots, tables, _State()
+        self._roots, self._tables, self._state = roots, tables, _State()
+        _IN_USE.add(self)
 
     @classmethod
     def of(cls, storage: Storage, data: DataRoots, slices: Iterable[Slice]) -> "Links":
@@ -147,12 +148,6 @@ class Links:
             if state.pace.slow:
                 yield from state.ahead.over(rest, needs, self._read_ahead)
 
-    @property
-    def _state(self) -> _State:
-        if self._own.process != os.getpid():
-            self._own = _State()
-        return self._own
-
     def _read_ahead(self, link: Link) -> bytes | None:
         """An image that is where its source's others were. Searching is left to `read`."""
         content, fingerprint = _whole(self._likeliest(link.source), confined(link.path))
@@ -207,6 +202,16 @@ class Links:
             tree = state.trees.setdefault(url, Tree(absolute(url), Sharing(self._tables)))
             state.pace.slow |= tree.store.asynchronous
         return state.trees[url]
+
+
+def _start_afresh() -> None:
+    """Forget in a fork what its parent has learnt, since it has none of the threads."""
+    for links in _IN_USE:
+        links._state = _State()
+
+
+_IN_USE = WeakSet[Links]()
+os.register_at_fork(after_in_child=_start_afresh)
 
 
 def _is_file(root: Storage) -> bool:

@@ -4,7 +4,7 @@ import heapq
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, repeat
 
 from xxhash import xxh3_64_intdigest
 
@@ -20,6 +20,8 @@ def interleaved(sizes: Sequence[int], seed: int, start: int) -> tuple[list[int],
         return (item + jitter) / sizes[stream], stream
 
     def turns(taken: Sequence[int]) -> Iterator[int]:
+        if len(sizes) == 1:
+            return repeat(0, sizes[0] - taken[0])
         streams = (map(partial(due, n), range(taken[n], size)) for n, size in enumerate(sizes))
         return (stream for _, stream in heapq.merge(*streams))
 

@@ -1,6 +1,6 @@
 """`corpus.open`: a stream of rows, filtered, mixed, shuffled and shared out."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, pairwise
@@ -121,7 +121,7 @@ class Reader:
             for lane, skip in zip(self.lanes, taken, strict=True)
         ]
         rows: Iterator[Row] = (next(streams[number]) for number in turns)
-        yield from map(self._resolved, self.links.fetching(rows, needs_of) if self.links else rows)
+        yield from self._resolved(self.links.fetching(rows, needs_of) if self.links else rows)
 
     def _stream(self, storage: Storage, lane: sampler.Lane, seed: int, skip: int) -> Iterator[Row]:
         width = 1 if self.reading.ordered else max(2, OPEN_SHARDS // len(self.lanes))
@@ -136,16 +136,20 @@ class Reader:
             else:
                 yield from (next(opened[number]) for number in turns)
 
-    def _resolved(self, row: Row) -> Row:
-        try:
-            for image in row.images:
-                if image.bytes is None and self.links:
-                    image.bytes = self.links.read(row.source, image)
-                elif image.bytes is None and (image.path or self.reading.images):
-                    confined(image.path)
-        except Violation as violation:
-            raise SnvcError(f"Cannot read {row.id}: {violation.message}.") from violation
-        return row
+    def _resolved(self, rows: Iterable[Row]) -> Iterator[Row]:
+        last, content = None, b""  # Neighbouring rows are often about one image.
+        for row in rows:
+            try:
+                for image in row.images:
+                    if image.bytes is None and self.links:
+                        if (link := (image.path, image.fingerprint, row.source)) != last:
+                            last, content = link, self.links.read(row.source, image)
+                        image.bytes = content
+                    elif image.bytes is None and (image.path or self.reading.images):
+                        confined(image.path)
+            except Violation as violation:
+                raise SnvcError(f"Cannot read {row.id}: {violation.message}.") from violation
+            yield row
 
 
 def _waves(

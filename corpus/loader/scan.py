@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from corpus.loader.shard import opened_shard
 from corpus.sample import Row
-from corpus.store.schema import records, to_row
+from corpus.store.schema import batches, to_rows, well_formed
 from corpus.store.storage import Storage
 
 _TURNS = "conversations.list.element.value"
@@ -34,4 +34,5 @@ def rows_at(storage: Storage, path: str, numbers: Sequence[int]) -> Iterator[Row
         starts = list(accumulate(sizes, initial=0))
         for group, run in groupby(sorted(numbers), lambda row: bisect_right(starts, row) - 1):
             table = file.read_row_group(group, use_threads=False)
-            yield from map(to_row, records(table, [number - starts[group] for number in run]))
+            for batch in batches(table, [number - starts[group] for number in run]):
+                yield from map(well_formed, to_rows(batch))

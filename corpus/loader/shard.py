@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from corpus.loader.sampler import Visit
 from corpus.rng import Rng
 from corpus.sample import Row
 from corpus.store import manifest
-from corpus.store.schema import SCHEMA, open_shard, records, to_row
+from corpus.store.schema import SCHEMA, batches, open_shard, to_rows, well_formed
 from corpus.store.storage import Storage
 
 _PATHS = "images.list.element.path"
@@ -74,20 +73,15 @@ def _rows(file: Any, visit: Visit, reading: Reading) -> Iterator[Row]:
     groups = np.repeat(np.arange(len(sizes)), sizes)
     held, table = None, None
     for numbers in _rounds(_times_drawn(file, visit, reading), groups, visit, reading):
-        for group, run in groupby(numbers.tolist(), groups.__getitem__):
+        for run in np.split(numbers, np.flatnonzero(np.diff(groups[numbers])) + 1):
+            group = int(groups[run[0]])
             if group != held:
                 table = None  # Let go before the next one is decoded.
                 columns = None if reading.images else _TEXT
                 held, table = group, file.read_row_group(group, columns, use_threads=False)
             assert table is not None
-            indices = [number - starts[group] for number in run]
-            for record in records(table, indices):
-                yield to_row(record if reading.images else _without_bytes(record))
-
-
-def _without_bytes(record: dict[str, Any]) -> dict[str, Any]:
-    images = [image | {"bytes": None} for image in record["images"]]
-    return record | {"images": images, "targets": []}
+            for batch in batches(table, (run - starts[group]).tolist()):
+                yield from map(well_formed, to_rows(batch))
 
 
 def _times_drawn(file: Any, visit: Visit, reading: Reading) -> NDArray[np.int64]:

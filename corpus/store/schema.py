@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence, Sized
-from itertools import chain
+from itertools import chain, pairwise, repeat, starmap
 from typing import Any
 
 import msgspec
@@ -31,6 +31,8 @@ _COLUMNS: dict[str, tuple[Any, object]] = {
     "labels_from": (pa.string(), _TEXT),
     "meta": (pa.string(), _TEXT),
 }
+_TEXTS = [name for name, (_, feature) in _COLUMNS.items() if feature is _TEXT]
+_SPEAKERS = ["human", "gpt"]
 _FEATURES = {name: feature for name, (_, feature) in _COLUMNS.items()}
 SCHEMA = pa.schema(
     [(name, kind) for name, (kind, _) in _COLUMNS.items()],
@@ -62,7 +64,7 @@ def to_table(
     outputs = _blobs(targets, pa.binary()), pa.nulls(len(targets), pa.string())
     turns = [""] * 2 * count
     turns[::2], turns[1::2] = [one.human for one in samples], [one.gpt for one in samples]
-    speakers = _repeated(["human", "gpt"], count)
+    speakers = _repeated(_SPEAKERS, count)
     columns = [
         _texts([sample.id for sample in samples]),
         _repeated([source], count),
@@ -86,10 +88,10 @@ def open_shard(file: Any) -> Any:
         raise Violation("schema", "it has no column of images") from error
 
 
-def records(table: pa.Table, indices: Sequence[int]) -> Iterator[dict[str, Any]]:
-    """The rows at these indices of a row group, as dicts.
+def batches(table: pa.Table, indices: Sequence[int]) -> Iterator[pa.Table]:
+    """The rows at these indices of a row group, a few at a time.
 
-    They are made a few at a time, since each gets its own copy of a shared image.
+    As Python values, each gets its own copy of a shared image.
     """
     step = _BATCH_ROWS
     if "images" in table.column_names and table.nbytes > _BATCH_BYTES // _BATCH_ROWS:
@@ -98,42 +100,66 @@ def records(table: pa.Table, indices: Sequence[int]) -> Iterator[dict[str, Any]]
             largest = np.diff(np.frombuffer(shared.buffers()[1], np.int32, len(shared) + 1)).max()
             step = min(step, _BATCH_BYTES // int(largest + 1) + 1)
     for start in range(0, len(indices), step):
-        yield from table.take(_integers(indices[start : start + step])).to_pylist()
+        yield table.take(_integers(indices[start : start + step]))
 
 
-def to_row(record: dict[str, Any]) -> Row:
-    """The Row of one of `records`' dicts. Raises Violation if it is not well formed."""
-    try:
-        human, gpt = record["conversations"]
-        if (human["from"], gpt["from"]) != ("human", "gpt"):
-            raise ValueError("the turns are not human, then gpt")
-        meta, images = _decode_meta(record["meta"]), record["images"]
-        fingerprints = meta.get("fingerprints") or [None] * len(images)
-        if len(fingerprints) != len(images):
-            raise Violation("meta", "'fingerprints' must have one entry for each image")
-        row = Row(
-            id=record["id"],
-            source=record["source"],
-            task=record["task"],
-            variant=record["variant"],
-            split=record["split"],
-            images=[
-                StoredImage(image["bytes"], image["path"], fingerprint, record["id"])
-                for image, fingerprint in zip(images, fingerprints, strict=True)
-            ],
-            targets=[target["bytes"] for target in record["targets"]],
-            human=human["value"],
-            gpt=gpt["value"],
-            labels_from=record["labels_from"],
-            meta=meta,
-        )
-    except Violation:
-        raise
-    except (TypeError, ValueError, msgspec.DecodeError) as error:
-        raise Violation("schema", str(error)) from error
-    if None in (*record.values(), row.human, row.gpt, *row.targets):
-        raise Violation("schema", "a value is null")
+def to_rows(table: pa.Table) -> list[Row | Violation]:
+    """Each Row of a table, or why it is not well formed. Image bytes may have been left unread."""
+    images, turns = _fields(table["images"]), _fields(table["conversations"])
+    unread = [None] * table.num_rows
+    targets = _fields(table["targets"])["bytes"] if "bytes" in images else [[] for _ in unread]
+    columns = (table[name].to_pylist() for name in _TEXTS)
+    nested = images.get("bytes", unread), images["path"], targets, turns["from"], turns["value"]
+    return list(map(_row, zip(*columns, strict=True), *nested))
+
+
+def well_formed(row: Row | Violation) -> Row:
+    if isinstance(row, Violation):
+        raise row
     return row
+
+
+def _fields(column: pa.ChunkedArray) -> dict[str, list[Any]]:
+    """For each field of a column of lists, each row's values. Far quicker than a dict for each."""
+    lists = column.combine_chunks()
+    ranges = list(starmap(slice, pairwise(lists.offsets.to_pylist())))
+    found = {}
+    for field, array in zip(lists.type.value_type, lists.values.flatten(), strict=True):
+        found[field.name] = list(map(array.to_pylist().__getitem__, ranges))
+        if lists.null_count:
+            valid = zip(found[field.name], lists.is_valid().to_pylist(), strict=True)
+            found[field.name] = [values if present else None for values, present in valid]
+    return found
+
+
+def _row(
+    texts: tuple[Any, ...], contents: Any, paths: Any, targets: Any, speakers: Any, turns: Any
+) -> Row | Violation:
+    if paths is None or targets is None or turns is None or None in (*texts, *targets, *turns):
+        return Violation("schema", "a value is null")
+    if speakers != _SPEAKERS:
+        return Violation("schema", "the turns are not human, then gpt")
+    name, source, task, variant, split, labels_from, encoded = texts
+    try:
+        meta = _decode_meta(encoded)
+        fingerprints = meta.get("fingerprints") or [None] * len(paths)
+        if len(fingerprints) != len(paths):
+            return Violation("meta", "'fingerprints' must have one entry for each image")
+    except (TypeError, ValueError, msgspec.DecodeError) as error:
+        return Violation("schema", str(error))
+    return Row(
+        id=name,
+        source=source,
+        task=task,
+        variant=variant,
+        split=split,
+        images=list(map(StoredImage, contents or repeat(None), paths, fingerprints, repeat(name))),
+        targets=targets,
+        human=turns[0],
+        gpt=turns[1],
+        labels_from=labels_from,
+        meta=meta,
+    )
 
 
 # Arrays are built from buffers, because `pyarrow.array` imports pandas: 0.3 s in each worker.

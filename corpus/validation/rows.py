@@ -1,5 +1,6 @@
 """The rules of one row."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Annotated
 
@@ -31,23 +32,27 @@ class RowChecker:
 
     def __init__(self, piece: Slice, links: Links | None) -> None:
         self._slice, self._links = piece, links
-        self._scopes = tuple(
-            "/".join(filter(None, (piece.source, subset, piece.split)))
-            for subset in piece.subsets or ("",)
-        )
+        self._key = piece.key
+        self._id_starts = lru_cache(_RECENT)(self._starts_of)
         self._embedded_size = lru_cache(_RECENT)(self._decoded_size)
         self._linked_size = lru_cache(_RECENT)(self._size_at)
 
-    def check(self, row: Row) -> None:
-        """Raise Violation at the first rule that the row breaks."""
+    def check(self, row: Row, trainable: bool = False) -> None:
+        """Raise Violation at the first rule that the row breaks.
+
+        It is `trainable` if it was among rows that are `all_trainable`.
+        """
         piece = self._slice
-        if (row.source, row.task, row.split) != piece.key:
+        if (row.source, row.task, row.split) != self._key:
             found = f"{row.source}/{row.task}/{row.split}"
             raise Violation("manifest", f"a row of {found} is listed under {'/'.join(piece.key)}")
         sizes = check_content(row)
         if piece.revision >= 1:
-            _check_trainable(row)
-        self._check_names(row)
+            _check_length(row)
+            if not trainable:
+                _check_trainable(row.human, row.gpt)
+        if not row.id.startswith(starts := self._id_starts(row.variant)):
+            raise Violation("id", f"an id of this slice and variant starts with {starts[0]}")
         for number, (image, size) in enumerate(zip(row.images, sizes, strict=True)):
             if image.bytes is not None:
                 actual = self._embedded_size(image.bytes, f"image {number}")
@@ -62,14 +67,18 @@ class RowChecker:
                 message = "{} is {}x{}, not {}x{}".format(image.path or "an image", *actual, *size)
                 raise Violation("image_size", message)
 
-    def _check_names(self, row: Row) -> None:
+    def _starts_of(self, variant: str) -> tuple[str, ...]:
+        """How the ids of a variant may start. Raises Violation if the task has no such variant."""
+        piece = self._slice
         # Rows of the published release may have no variant.
-        checked = row.variant and self._slice.revision >= 1 and row.task in tasks.NAMES
-        if checked and row.variant not in tasks.get(row.task).variants:
-            raise Violation("variant", f"{row.task} has no variant '{row.variant}'")
-        task = f"{row.task}.{row.variant}" if row.variant else row.task
-        if not row.id.startswith(starts := tuple([f"{one}/{task}/" for one in self._scopes])):
-            raise Violation("id", f"an id of this slice and variant starts with {starts[0]}")
+        checked = variant and piece.revision >= 1 and piece.task in tasks.NAMES
+        if checked and variant not in tasks.get(piece.task).variants:
+            raise Violation("variant", f"{piece.task} has no variant '{variant}'")
+        task = f"{piece.task}.{variant}" if variant else piece.task
+        return tuple(
+            "/".join(filter(None, (piece.source, subset, piece.split, task))) + "/"
+            for subset in piece.subsets or ("",)
+        )
 
     def _size_at(self, path: str, fingerprint: str | None) -> tuple[int, int]:
         assert self._links
@@ -111,15 +120,27 @@ def check_content(row: Row) -> list[tuple[int, int]]:
     return sizes
 
 
-def _check_trainable(row: Row) -> None:
+def all_trainable(rows: Sequence[Row]) -> bool:
+    """Whether no row has a flat shape or a trainer's token. One search of all is the quickest."""
+    try:
+        _check_trainable("", " ".join([row.human + row.gpt for row in rows]))
+    except Violation:
+        return False
+    return True
+
+
+def _check_length(row: Row) -> None:
     longest = MAX_RESPONSE if row.split == "train" else MAX_WHOLE_RESPONSE
     if len(row.gpt) > longest:
         message = f"the response has {len(row.gpt):,} characters, over {longest:,}"
         raise Violation("response_length", message)
-    if flat := markup.without_area(row.gpt):
+
+
+def _check_trainable(human: str, gpt: str) -> None:
+    if flat := markup.without_area(gpt):
         raise Violation("zero_area", f"{flat[0]} has no area")
     try:
-        require_trainable(row.human + row.gpt)
+        require_trainable(human + gpt)
     except Drop as drop:
         message = "a turn holds a trainer's own token or a control character"
         raise Violation("grammar", message) from drop

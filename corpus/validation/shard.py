@@ -13,12 +13,16 @@ import pyarrow.parquet as pq
 from corpus.errors import Violation
 from corpus.loader.links import Link, Links, needs_of
 from corpus.loader.shard import row_kinds
+from corpus.sample import Row
 from corpus.store.manifest import Shard, Slice, require_listed
-from corpus.store.schema import SCHEMA, open_shard, records, to_row
+from corpus.store.schema import SCHEMA, batches, open_shard, to_rows, well_formed
 from corpus.store.storage import Storage
 from corpus.validation.findings import Finding, Report
 from corpus.validation.ids import hashed
-from corpus.validation.rows import RowChecker
+from corpus.validation.rows import RowChecker, all_trainable
+
+_Entry = tuple[int, str | None, Row | Violation, bool]
+"""A row's number and id, the row, and whether it is known to be trainable."""
 
 
 class ShardJob(NamedTuple):
@@ -64,37 +68,37 @@ def _check_table(file: Any, job: ShardJob, report: Report) -> bytes:
     if counted != (job.shard.variants, job.shard.without_images):
         report.add(Finding(path, None, "manifest", "its rows by variant are not the manifest's"))
     checker, hashes = RowChecker(job.slice, job.links), list[bytes]()
-    found = _records(file, job.chosen, hashes)
-    for number, record in job.links.fetching(found, _needs) if job.links else found:
+    found = _entries(file, job.chosen, hashes)
+    for number, name, row, trainable in job.links.fetching(found, _needs) if job.links else found:
         report.rows_checked += 1
         try:
-            checker.check(to_row(record))
+            checker.check(well_formed(row), trainable)
         except Violation as violation:
-            report.add(Finding(path, number, violation.rule, violation.message, record["id"]))
+            report.add(Finding(path, number, violation.rule, violation.message, name))
     return b"".join(hashes)
 
 
-def _records(
-    file: Any, wanted: frozenset[int] | None, hashes: list[bytes]
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The wanted rows with their numbers. The hashes of all rows' ids are added to `hashes`."""
+def _entries(file: Any, wanted: frozenset[int] | None, hashes: list[bytes]) -> Iterator[_Entry]:
+    """The wanted rows. The hashes of all rows' ids are added to `hashes`."""
     start = 0
     for group in range(file.num_row_groups):
-        numbers = range(start, start + file.metadata.row_group(group).num_rows)
-        start = numbers.stop
+        count = file.metadata.row_group(group).num_rows
+        numbers = range(start, start + count)
         chosen = numbers if wanted is None else sorted(wanted.intersection(numbers))
         with _parsing():
             table = file.read_row_group(group, None if chosen else ["id"], use_threads=False)
-            hashes.append(hashed(table["id"].to_pylist()))
-        found = _parsed(records(table, [number - numbers.start for number in chosen]))
-        yield from zip(chosen, found, strict=True)
+            names = table["id"].to_pylist()
+            hashes.append(hashed(names))
+            waiting = iter(chosen)
+            for rows in map(to_rows, batches(table, [number - start for number in chosen])):
+                trainable = all_trainable([row for row in rows if isinstance(row, Row)])
+                for row, number in zip(rows, waiting, strict=False):
+                    yield number, names[number - start], row, trainable
+        start += count
 
 
-def _needs(numbered: tuple[int, dict[str, Any]]) -> tuple[list[Link], int]:
-    try:
-        return needs_of(to_row(numbered[1]))
-    except Violation:  # It is reported in its turn.
-        return [], 0
+def _needs(entry: _Entry) -> tuple[list[Link], int]:
+    return needs_of(entry[2]) if isinstance(entry[2], Row) else ([], 0)
 
 
 def _check_schema(schema: Any) -> None:
@@ -113,11 +117,6 @@ def _parsing() -> Iterator[None]:
         yield
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise Violation("shard_unreadable", str(error).strip()) from error
-
-
-def _parsed(rows: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    with _parsing():
-        yield from rows
 
 
 @contextmanager

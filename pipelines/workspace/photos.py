@@ -116,7 +116,7 @@ class Photos:
 
     def images(self, placed: Placed, shown: Shown) -> Iterator[StoredImage]:
         """These photos as they are stored. They must be in the order of their rows."""
-        from corpus.store.schema import records
+        from corpus.store.schema import batches
 
         if not len(shown.rows):
             return
@@ -127,7 +127,8 @@ class Photos:
                 own = shown.where((start <= shown.rows) & (shown.rows < end))
                 if len(own.rows):
                     table = file.read_row_group(group, ["images"], use_threads=False)
-                    rows = records(table, (own.rows - start).tolist())
+                    parts = batches(table, (own.rows - start).tolist())
+                    rows = (row for part in parts for row in part.to_pylist())
                     for row, slot, mark in zip(rows, own.slots, own.hashes.tolist(), strict=True):
                         image = row["images"][slot]
                         yield StoredImage(image["bytes"], image["path"], text_of(mark))

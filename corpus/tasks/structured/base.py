@@ -136,14 +136,14 @@ class StructuredTask(Task[ImageItem]):
     def check(self, row: Row) -> None:
         if len(row.images) != 1 or row.targets:
             raise Violation("image_count", f"{self.name} takes one image and has no target image")
-        self.check_response(row)
-        self.check_instruction(row)
+        self.check_instruction(row, self.check_response(row))
 
-    def check_instruction(self, row: Row) -> None:
-        asked, answered = set(markup.phrases(row.human)), set(markup.phrases(row.gpt))
+    def check_instruction(self, row: Row, answered: set[str]) -> None:
+        asked = set(markup.phrases(row.human))
         if asked != answered:
             raise Violation("grammar", f"'{min(asked ^ answered)}' is not both asked and answered")
 
-    def check_response(self, row: Row) -> None:
+    def check_response(self, row: Row) -> set[str]:
+        """The phrases that the response answers."""
         tag = self.tags.get(row.variant)
-        markup.check_groups(row.gpt, [tag] if tag else sorted(set(self.tags.values())))
+        return markup.check_groups(row.gpt, [tag] if tag else sorted(set(self.tags.values())))

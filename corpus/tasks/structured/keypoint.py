@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from corpus.codec import markup
 from corpus.codec.markup import Instance
-from corpus.errors import Drop, Violation
+from corpus.errors import Drop
 from corpus.items.image import ImageItem
 from corpus.sample import Row, Sample
 from corpus.tasks.base import TOO_LONG, Context
@@ -55,10 +55,8 @@ class Keypoint(StructuredTask):
             human += crowd_notice(labels, item, draft)
             yield draft.sample(human, "".join(texts) + ".", (item.picture,))
 
-    def check_response(self, row: Row) -> None:
-        markup.check_instances(row.gpt)
-        if len(markup.skeletons(row.gpt)) > 1:
-            raise Violation("grammar", "instances must list the same joints in the same order")
+    def check_response(self, row: Row) -> set[str]:
+        return markup.check_instances(row.gpt)
 
 
 def _by_skeleton(item: ImageItem) -> tuple[list[list[Instance]], list[tuple[str, str]]]:

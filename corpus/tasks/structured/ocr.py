@@ -77,7 +77,7 @@ class Ocr(StructuredTask):
                 human = "<image>" + draft.wording(shape, unit=_UNITS[level])
                 yield draft.sample(human, gpt, (item.picture,))
 
-    def check_instruction(self, row: Row) -> None:
+    def check_instruction(self, row: Row, answered: set[str]) -> None:
         """Check nothing: an OCR instruction names no phrase."""
 
 

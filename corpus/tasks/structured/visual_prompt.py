@@ -57,8 +57,8 @@ class VisualPrompt(ByClass):
         context.drop("single_box_not_sampled", singles)
         return samples
 
-    def check_instruction(self, row: Row) -> None:
-        super().check_instruction(row)
+    def check_instruction(self, row: Row, answered: set[str]) -> None:
+        super().check_instruction(row, answered)
         written = _BOX.findall(row.human)
         if written and all(box.endswith("</bbox>") and box in row.gpt for box in written):
             return  # The same text is the same box, and decoding takes most of the check.

@@ -198,3 +198,6 @@ def test_skeletons_are_told_apart_by_their_joints_and_their_order():
 
     assert markup.skeletons(response("xy", "xy")) == {("x", "y")}
     assert markup.skeletons(response("xy", "yx", "x")) == {("x", "y"), ("y", "x"), ("x",)}
+    assert markup.check_instances(response("xy", "xy")) == {"a<b"}
+    with pytest.raises(Violation, match="same joints"):
+        markup.check_instances(response("xy", "yx"))

@@ -2,7 +2,7 @@ import pickle
 import subprocess
 import sys
 from collections import Counter
-from itertools import islice
+from itertools import groupby, islice
 from types import SimpleNamespace
 
 import fsspec
@@ -16,6 +16,7 @@ from corpus.errors import SnvcError, UsageError
 from corpus.items.picture import Picture
 from corpus.loader import reader as readers
 from corpus.loader import shard
+from corpus.loader.links import Links
 from corpus.store.working import Working
 from tests.support.corpora import DOG, PUP, every_task, numbered, write_corpus
 from tests.support.files import HEIGHT, WIDTH, write
@@ -131,8 +132,8 @@ def test_divided_readers_skip_the_turns_that_they_had(many):
 
 
 def test_skipped_rows_are_neither_read_nor_gone_through(many, tmp_path, monkeypatch):
-    made, to_row = [], shard.to_row
-    monkeypatch.setattr(shard, "to_row", lambda record: made.append(1) or to_row(record))
+    made, to_rows = [], shard.to_rows
+    monkeypatch.setattr(shard, "to_rows", lambda table: made.extend(table["id"]) or to_rows(table))
     opened, open_shard = [], shard.open_shard
     monkeypatch.setattr(shard, "open_shard", lambda file: opened.append(1) or open_shard(file))
     assert len(ids(corpus.open(many, seed=0, skip=498))) == len(made) == 2 >= len(opened)
@@ -205,6 +206,15 @@ def test_no_path_leaves_the_data_root(tmp_path, path, images):
     write_corpus(tmp_path / "corpus", {("s", "bbox", "train"): numbered("s", 1, [picture])})
     with pytest.raises(SnvcError, match="leaves the data root"):
         list(corpus.open(tmp_path / "corpus", tmp_path / "data", images=images))
+
+
+def test_neighbouring_rows_share_one_read_of_their_image(pets, monkeypatch):
+    reads, read = [], Links.read
+    monkeypatch.setattr(Links, "read", lambda *args: reads.append(args[2].path) or read(*args))
+    images = [row.images[0] for row in corpus.open(*pets, task="referring")]
+    assert reads == [path for path, _ in groupby(image.path for image in images)]
+    assert 1 < len(reads) < len(images)
+    assert all(one.bytes == (pets[1] / one.path).read_bytes() for one in images)
 
 
 def test_text_only_reading_fetches_no_image(monkeypatch):

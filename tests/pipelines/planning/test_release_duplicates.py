@@ -16,7 +16,7 @@ from converters.survey import Survey
 from corpus.loader import mixture
 from corpus.loader.mixture import Cell
 from corpus.store import manifest
-from corpus.store.schema import to_row
+from corpus.store.schema import to_rows
 from corpus.store.storage import Storage
 from tests import fixtures
 from tests.fixtures.sources.released import ASSETS, row, scene, turns, write_lines
@@ -51,7 +51,7 @@ def photos(folder, *numbers):
 
 def rows(out, task="*"):
     shards = sorted(out.glob(f"data/*/{task}/train/*.parquet"))
-    return [to_row(one) for shard in shards for one in pq.read_table(shard).to_pylist()]
+    return [row for shard in shards for row in to_rows(pq.read_table(shard))]
 
 
 def converted(data):
