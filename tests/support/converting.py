@@ -12,7 +12,7 @@ from corpus import tasks as task_registry
 from corpus.items.image import ImageItem
 from corpus.splits import SPLITS
 from corpus.store.manifest import Settings
-from corpus.store.schema import to_row, to_table
+from corpus.store.schema import to_rows, to_table, well_formed
 from corpus.tally import Tally
 
 
@@ -38,7 +38,7 @@ def run_jobs(jobs, data, folder_type=Folder, **settings):
             conversion = Conversion(job, settings)
             for task, samples in conversion.samples(folder, unit.payload):
                 table = to_table(samples, job.source, task, job.split, settings.embed_images)
-                result.rows.setdefault(task, []).extend(map(to_row, table.to_pylist()))
+                result.rows.setdefault(task, []).extend(map(well_formed, to_rows(table)))
             for task, run in conversion.runs.items():
                 result.tallies[task] = result.tallies.get(task, Tally()) + run.tally
     return result
