@@ -16,7 +16,7 @@ from corpus.errors import Drop, each_or_drop
 from corpus.images import Size
 from corpus.items.image import Point
 from corpus.masks import interior
-from corpus.masks.kinds import Mask, Polygons
+from corpus.masks.kinds import Mask, Polygons, Rle
 from corpus.masks.polygons import CORNER_BYTES, Outlines
 from corpus.masks.sections import Batch, Reals, SpanBatch
 from corpus.masks.spans import Integers
@@ -44,7 +44,8 @@ def inner_points(
             corners = sum(map(len, mask.rings)) // CORNER_BYTES
             if 0 < corners <= _MOST:
                 return outlined.add(mask, size, (mask.rings, mask.size), corners)
-        spans = mask.spans()
+        # A batch is sized for masks that stay undecoded.
+        spans = mask.spans(keep=False) if type(mask) is Rle else mask.spans()
         return spanned.add(mask, size, spans, len(spans.columns))
 
     places = [

@@ -27,9 +27,9 @@ class Interior(NamedTuple):
     centres: Reals
     """The x and y of the centre of each mask's box."""
     depths: Reals
-    """Its depth is at least this, which is 0 if the grid missed the mask."""
+    """Each pixel is at least this deep. It is 0 if the grid missed the mask."""
     deepest: Reals
-    """No pixel of the mask is deeper than this."""
+    """No pixel of a mask that the grid met is deeper than this."""
 
 
 def search(batch: Batch, cells: int) -> Interior:

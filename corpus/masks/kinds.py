@@ -181,13 +181,13 @@ class Rle(Outlined):
     def __init__(self, counts: str | bytes | Sequence[int], width: int, height: int) -> None:
         self._counts, self._width, self._height = counts, width, height
 
-    def spans(self) -> Spans:
+    def spans(self, keep: bool = True) -> Spans:
         if self._spans:
             return self._spans
         spans = Spans.of_runs(rle.checked(self._counts, self._width * self._height), self._height)
         if not len(spans.columns):
             raise Drop("empty_mask")
-        if len(spans.columns) <= len(self._counts):  # So memory grows only with the input.
+        if keep and len(spans.columns) <= len(self._counts):  # So memory grows only with the input.
             self._spans = spans
         return spans
 

@@ -139,6 +139,12 @@ def test_a_polygon_of_very_many_corners_gives_its_centre():
     assert point(Polygons([ring], 640, 480)) == (200.5, 200.5)
 
 
+def test_run_lengths_are_not_left_decoded():
+    mask = Rle(coded([[10, 10, 40, 10, 40, 40, 10, 40]], (64, 48))["counts"], 64, 48)
+    assert point(mask, (64, 48)) == (25, 25)
+    assert mask._spans is None
+
+
 def test_a_broken_file_costs_only_its_image_and_is_read_once():
     reads = []
 
