@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
@@ -17,7 +16,7 @@ from converters.io.folder import Folder, is_image
 from converters.io.pictures import read_headers
 from converters.origins import Sightings
 from converters.reading.base import Format
-from converters.reading.index import Index, IndexEntry
+from converters.reading.index import Index, IndexEntry, stamped_files
 from corpus.errors import Drop, InputError, Missing, Unreadable
 from corpus.items.base import Item
 
@@ -137,7 +136,7 @@ class Job(msgspec.Struct, frozen=True):
     ) -> Iterator[Item | Lost]:
         """The entries' items. So many are tested, and have their headers read, in each `step`."""
         reader = self.reader()
-        folder.prefetch(chain.from_iterable(map(IndexEntry.stamped_files, entries)))
+        folder.prefetch(stamped_files(entries))
         for start in range(0, len(entries), step):
             some = entries[start : start + step]
             refused = refusal(some) if refusal else [None] * len(some)
@@ -165,7 +164,7 @@ class Job(msgspec.Struct, frozen=True):
 def _lost(entry: IndexEntry, folder: Folder, error: Exception, done: int) -> Lost:
     """What an error costs, once so many of an entry's items are `done`."""
     if isinstance(error, Missing):
-        stamps = entry.stamped_files()
+        stamps = stamped_files([entry])
         if any(stamp and folder.link(path) == error.detail for path, stamp in stamps):
             raise FileNotFoundError(f"{error.detail} vanished during the build") from error
     drop = error if isinstance(error, Drop) else Unreadable("label_broken", str(error))

@@ -1,15 +1,23 @@
 """Random choices that depend only on a seed and a name."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 T = TypeVar("T")
+Rows = NDArray[np.intp]
+"""Some places in a column, each once."""
 
 _STEP = 0x9E3779B97F4A7C15
 _MASK = (1 << 64) - 1
+
+
+def _is_below(bits: Any, probability: float) -> Any:
+    return bits >> 11 < probability * 2.0**53
 
 
 class Rng(msgspec.Struct, gc=False):
@@ -35,7 +43,7 @@ class Rng(msgspec.Struct, gc=False):
         return low + (high - low) * (self.bits() >> 11) / (1 << 53)
 
     def chance(self, probability: float) -> bool:
-        return self.bits() >> 11 < probability * 2.0**53
+        return bool(_is_below(self.bits(), probability))
 
     def choice(self, options: Sequence[T]) -> T:
         return options[self.bits() % len(options)]
@@ -52,3 +60,28 @@ class Rng(msgspec.Struct, gc=False):
 
     def shuffled(self, options: Sequence[T]) -> list[T]:
         return self.pick(options, len(options))
+
+
+class Rngs:
+    """A column of generators. Each draws what an `Rng` of its seed and name would."""
+
+    def __init__(self, seed: int, names: Sequence[str]) -> None:
+        self.names = np.array(names, object)
+        self.counters = np.full(len(names), seed & _MASK, np.uint64)
+
+    def bits(self, rows: Rows) -> NDArray[np.uint64]:
+        """The next draw of each of these generators."""
+        self.counters[rows] += np.uint64(_STEP)
+        names, counters = map(str.encode, self.names[rows].tolist()), self.counters[rows].tolist()
+        return np.fromiter(map(xxh3_64_intdigest, names, counters), np.uint64, len(rows))
+
+    def below(self, bounds: int | NDArray[np.intp], rows: Rows) -> NDArray[np.intp]:
+        return (self.bits(rows) % np.asarray(bounds, np.uint64)).astype(np.intp)
+
+    def chance(self, probability: float, rows: Rows) -> NDArray[np.bool_]:
+        drawn: NDArray[np.bool_] = _is_below(self.bits(rows), probability)
+        return drawn
+
+    def one(self, row: int) -> Rng:
+        """One of them as it now stands. Hand its `counter` back before the column draws again."""
+        return Rng(int(self.counters[row]), self.names[row])

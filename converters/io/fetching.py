@@ -54,6 +54,7 @@ class Fetcher:
     def __init__(self, tree: Tree) -> None:
         self.tree, self.pace = tree, Pace(tree.store.asynchronous)
         self._stamps: dict[str, str | None] = {}
+        self._any_packed = False
         self._prefetcher = Prefetcher()
         self._plan: Plan | None = None
         self._guesses = Plan()
@@ -66,6 +67,7 @@ class Fetcher:
         if self._plan:
             self._prefetcher.abandon(self._plan)
         self._stamps, self._plan = stamps, None
+        self._any_packed = is_packed(" ".join(filter(None, stamps.values())))
 
     def listing(self, directory: str) -> Listing:
         if self.pace.slow:
@@ -115,12 +117,12 @@ class Fetcher:
 
     def quick_ends(self, paths: Iterable[str], head: int) -> Iterator[Ends | None]:
         """The `ends` of files, for as long as they are loose on a warm disk. None for a failure."""
-        pace, tree, stamps = self.pace, self.tree, self._stamps
-        if not tree.store.local or tree.archives:
+        pace, tree = self.pace, self.tree
+        if not tree.store.local or tree.archives or self._any_packed:
             return
         root = tree.full("")
         for path in paths:
-            if pace.slow or is_packed(stamps.get(path) or ""):
+            if pace.slow:
                 return
             began = perf_counter()
             try:

@@ -51,6 +51,7 @@ _EXIF_TURN = re.compile(
 )
 """The orientation tag in either byte order, unless it is one short integer that says 1."""
 _XMP_TURN = re.compile(rb"""Orientation\s*(?:=\s*["']|>)\s*[2-8]""")
+_PNG_METADATA = re.compile(b"eXIf|exif|XML:")
 _segment = struct.Struct(">HH").unpack_from
 _ENDINGS = (JPEG_END, PNG_END)
 _LONG_HEAD_BYTES = 3 * HEAD_BYTES
@@ -87,7 +88,7 @@ def read_headers(folder: Folder, paths: Iterable[str]) -> None:
 def _by_header(folder: Folder, path: str, link: str, ends: Ends) -> Picture | None:
     """The picture of an ordinary JPEG or PNG."""
     head, tail, length = ends
-    if (size := _plain_size(head, tail)) is None:
+    if (size := _plain_size(head, tail, length)) is None:
         return None
     mark = fingerprint_of_ends(head[:HEAD_BYTES], tail, length)
     return Picture(size[0], size[1], partial(folder.read, path), link, mark)
@@ -120,7 +121,7 @@ def opened(content: bytes, name: str) -> Iterator[Image.Image]:
         raise Unreadable("image_broken", f"{name}: {error}") from error
 
 
-def _plain_size(head: bytes, tail: bytes) -> tuple[int, int] | None:
+def _plain_size(head: bytes, tail: bytes, size: int) -> tuple[int, int] | None:
     """The size of an ordinary JPEG or PNG, ten times faster than Pillow finds it."""
     if not tail.endswith(_ENDINGS):
         return None
@@ -140,8 +141,8 @@ def _plain_size(head: bytes, tail: bytes) -> tuple[int, int] | None:
             place += length + 2
     elif head.startswith(PNG) and (pixels := head.find(b"IDAT")) > 32:
         width, height, bits = struct.unpack_from(">IIB", head, 16)
-        around = head[:pixels] + _after_pixels(tail)
-        if bits > 8 or b"eXIf" in around or b"exif" in around or b"XML:" in around:
+        after = b"" if _closes(head, pixels, size) else _after_pixels(tail)
+        if bits > 8 or _PNG_METADATA.search(head[:pixels] + after):
             return None
     else:
         return None
@@ -151,9 +152,13 @@ def _plain_size(head: bytes, tail: bytes) -> tuple[int, int] | None:
 def _after_pixels(tail: bytes) -> bytes:
     """The part of a PNG's tail that holds any chunks after its last pixels."""
     last = tail.rfind(b"IDAT")
+    return b"" if last >= 4 and _closes(tail, last, len(tail)) else tail[last + 1 :]
+
+
+def _closes(part: bytes, name: int, size: int) -> bool:
+    """Whether the chunk whose name stands here is the last before the closing one, at `size`."""
     # Its name and checksum, and the closing chunk, take 20 bytes.
-    closes = last >= 4 and last + int.from_bytes(tail[last - 4 : last]) + 20 == len(tail)
-    return b"" if closes else tail[last + 1 :]
+    return name + int.from_bytes(part[name - 4 : name]) + 20 == size
 
 
 def _may_rotate(head: bytes, start: int, length: int) -> bool:

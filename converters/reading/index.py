@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cache
+from itertools import chain
 from math import sqrt
 from operator import attrgetter
 from typing import IO, Any, NamedTuple, TypeVar
@@ -124,16 +125,21 @@ class IndexEntry(msgspec.Struct, array_like=True, gc=False):
         value: T = self.common[shape]
         return value
 
-    def stamped_files(self) -> list[tuple[str, str | None]]:
-        """Every file that reading the entry may open, with its stamp."""
-        return [*zip(self.files, self.stamps, strict=True), *self.attached_files]
-
     def drop(self) -> Drop | None:
         """The Drop that stands in for reading the entry, if there is one."""
         if self.loss is None:
             return None
         kind, reason, detail = self.loss
         return _DROPS[kind](reason, detail)
+
+
+def stamped_files(entries: Sequence[IndexEntry]) -> Iterable[tuple[str, str | None]]:
+    """Every file that reading these entries may open, in order, with its stamp."""
+    if any(entry.attached_files for entry in entries):
+        each = ((*zip(one.files, one.stamps, strict=True), *one.attached_files) for one in entries)
+        return chain.from_iterable(each)
+    paths = [path for entry in entries for path in entry.files]
+    return zip(paths, [stamp for entry in entries for stamp in entry.stamps], strict=True)
 
 
 class Unit(NamedTuple):

@@ -30,6 +30,7 @@ T = TypeVar("T")
 
 _ROUNDING = 0.01
 """The pixels by which a shape may leave the image and be clipped without a note."""
+_CLIPPED = Note("repaired", "box_clipped")
 
 
 _NO_OBJECT = ("box_empty", "box_outside", "point_outside")
@@ -131,7 +132,7 @@ class Labels:
             if box:
                 x0, y0, x1, y1 = box
                 if not (0.0 <= x0 < x1 <= self._right and 0.0 <= y0 < y1 <= self._bottom):
-                    box = self._clipped(box, needed=not (mask or point or keypoints is not None))
+                    box = self._clipped(box, not (mask or point or keypoints is not None))
         except Drop as drop:
             if drop.reason in _NO_OBJECT:
                 self.drop(drop.reason, drop.detail)
@@ -288,20 +289,18 @@ class Labels:
         return self.item
 
     def _clipped(self, box: Box, needed: bool) -> Box | None:
-        x0, y0 = self._nearest(box[:2])
-        x1, y1 = self._nearest(box[2:])
-        if not isfinite(sum(box)):
+        left, top, right, bottom = box
+        (x0, y0), (x1, y1) = self._nearest((left, top)), self._nearest((right, bottom))
+        if not isfinite(left + top + right + bottom):
             reason = "box_not_finite"
-        elif box[0] > box[2] or box[1] > box[3]:
-            reason = "box_inverted"
-        elif box[0] == box[2] or box[1] == box[3]:
-            reason = "box_empty"
-        elif x0 == x1 or y0 == y1:
-            reason = "box_outside"
-        else:
-            if max(x0 - box[0], y0 - box[1], box[2] - x1, box[3] - y1) > _ROUNDING:
-                self.repair("box_clipped")
+        elif x0 < x1 and y0 < y1:
+            if max(x0 - left, y0 - top, right - x1, bottom - y1) > _ROUNDING:
+                self.item.notes.append(_CLIPPED)
             return x0, y0, x1, y1
+        elif left > right or top > bottom:
+            reason = "box_inverted"
+        else:
+            reason = "box_empty" if left == right or top == bottom else "box_outside"
         if needed:
             raise Drop(reason, ", ".join(f"{value:g}" for value in box))
         self.repair(f"{reason}_ignored")

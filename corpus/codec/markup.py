@@ -10,9 +10,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain, pairwise
 from operator import add
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpus.codec import coordinates
 from corpus.codec.coordinates import LARGEST
@@ -37,18 +38,28 @@ class Instance(NamedTuple):
     joints: Mapping[str, Point | None]
 
 
+class Shapes:
+    """The boxes or the points on some images, as columns. A box is at least one step in size."""
+
+    def __init__(self, tag: Tag, shapes: Sequence[Sequence[Any]], sizes: Sequence[Size]) -> None:
+        points, steps = (2, coordinates.box_steps) if tag == "bbox" else (1, coordinates.steps)
+        self.counts = list(map(len, shapes))
+        self.fractions = coordinates.fractions(chain(*shapes), points, self.counts, sizes)
+        self._steps, self._around = steps(self.fractions), (f"<{tag}>[", f"]</{tag}>")
+        self.width = len(coordinates.written(np.zeros((1, points, 2), int), *self._around))
+        """The characters in each one's tag."""
+
+    def text(self, order: NDArray[np.intp]) -> str:
+        """The tags of these shapes, one after another."""
+        return coordinates.written(self._steps[order], *self._around)
+
+    def tags(self) -> Tags:
+        return coordinates.in_runs(coordinates.tags(self._steps, *self._around), self.counts)
+
+
 def encode_boxes(boxes: Sequence[Sequence[Box]], sizes: Sequence[Size]) -> Tags:
-    """The `<bbox>` tags of the boxes on each image. Each is at least one step wide and high."""
-    counts = list(map(len, boxes))
-    corners = coordinates.box_steps(coordinates.fractions(chain(*boxes), 2, counts, sizes))
-    return coordinates.in_runs(coordinates.tags(corners, *_BOX), counts)
-
-
-def encode_points(points: Sequence[Sequence[Point]], sizes: Sequence[Size]) -> Tags:
-    """The `<point>` tags of the points on each image."""
-    counts = list(map(len, points))
-    steps = coordinates.steps(coordinates.fractions(chain(*points), 1, counts, sizes))
-    return coordinates.in_runs(coordinates.tags(steps, "<point>[", "]</point>"), counts)
+    """The `<bbox>` tags of the boxes on each image."""
+    return Shapes("bbox", boxes, sizes).tags()
 
 
 def encode_polygons(polygons: Sequence[Sequence[Sequence[Point]]], sizes: Sequence[Size]) -> Tags:
@@ -102,9 +113,19 @@ def encode_phrases(phrases: Iterable[str]) -> str:
     return f"<p>{'</p>, <p>'.join(phrases)}</p>"
 
 
-def encode_groups(groups: Mapping[str, Iterable[str]]) -> str:
+def groups(phrases: Iterable[str], shapes: Iterable[str]) -> list[str]:
+    """Each phrase with its encoded shapes."""
+    return [f"<p>{phrase}</p>{own}" for phrase, own in zip(phrases, shapes, strict=True)]
+
+
+def response(groups: Iterable[str]) -> str:
+    """A whole response, from its `groups`."""
+    return ", ".join(groups) + "."
+
+
+def encode_groups(shapes: Mapping[str, Iterable[str]]) -> str:
     """A whole response, from each phrase's encoded shapes."""
-    return ", ".join([f"<p>{phrase}</p>{''.join(tags)}" for phrase, tags in groups.items()]) + "."
+    return response(groups(shapes, map("".join, shapes.values())))
 
 
 def encode_instances(instances: Sequence[Sequence[Instance]], sizes: Sequence[Size]) -> Tags:

@@ -31,6 +31,15 @@ def input_size(meta: Mapping[str, Any]) -> Size | None:
     return (sizes[0][0], sizes[0][1]) if sizes else None
 
 
+def meta_of(images: Sequence[Picture]) -> dict[str, Any]:
+    """What a row's `meta` says of its images."""
+    sizes, fingerprints = [], []
+    for image in images:
+        sizes.append((image.width, image.height))
+        fingerprints.append(image.fingerprint)
+    return {"sizes": sizes, "fingerprints": fingerprints} if any(fingerprints) else {"sizes": sizes}
+
+
 class Draft(Rng, gc=False):
     """A sample that has its id as its `name`, and so its own random numbers, but no content yet."""
 
@@ -89,12 +98,14 @@ class Context(msgspec.Struct):
 
         `of` names a frame or a sequence, whose key then stands in the id for the item's.
         """
-        task = f"{self.task}.{variant}" if variant else self.task
-        item = self.item.key if of is None else of
+        stem = self.stem(variant, self.item.key if of is None else of)
+        return Draft(self.seed, f"{stem}#{key}" if key else stem, variant, self)
+
+    def stem(self, variant: str, item: str) -> str:
+        """The id of an item's samples, up to the `#` before their key."""
         if "#" in item or "%" in item:
             item = item.replace("%", "%25").replace("#", "%23")
-        sample_id = f"{self.scope}/{task}/{item}#{key}" if key else f"{self.scope}/{task}/{item}"
-        return Draft(self.seed, sample_id, variant, self)
+        return f"{self.scope}/{self.task}{'.' if variant else ''}{variant}/{item}"
 
     def keep(self, annotations: int = 1) -> None:
         self.kept += annotations
@@ -121,12 +132,9 @@ class Context(msgspec.Struct):
 
     def show(self, images: Sequence[Picture]) -> None:
         """Take the next samples' images. A broken one drops its item here, and spares the shard."""
-        sizes, fingerprints = [], []
         for image in images:
-            sizes.append((image.width, image.height))
-            fingerprints.append(self.require(image).fingerprint)
-        meta = {"sizes": sizes, "fingerprints": fingerprints}
-        self.shown, self.shown_meta = tuple(images), meta if any(fingerprints) else {"sizes": sizes}
+            self.require(image)
+        self.shown, self.shown_meta = tuple(images), meta_of(images)
 
     def require(self, picture: Picture) -> Picture:
         """Load an image that a shard will embed, so that a broken one raises Drop now."""
@@ -153,10 +161,11 @@ class Task(ABC, Generic[ItemT]):
         """The masks that `samples` is likely to decode, so that many can be filled at once."""
         return ()
 
-    def prepare(self, items: Sequence[ItemT]) -> None:
+    def prepare(self, items: Sequence[ItemT], context: Context) -> None:
         """Do for a batch what is quicker at once, and leave it in each item's `memo`.
 
-        Every item passes here before `samples`. A Drop must wait there too, not be raised.
+        Every item passes here before `samples`, which does the counting. A Drop must wait in the
+        `memo` too, not be raised.
         """
 
     @abstractmethod

@@ -50,7 +50,6 @@ class TaskRun:
     def feed(self, *items: Item) -> list[Sample]:
         """The samples of a batch: all of each item's or, if it fails part way, none."""
         task, tally, events, reads = self.task, self._tally, self.events, self.task.reads
-        task.prepare([item for item in items if isinstance(item, reads)])
         context = Context(
             self._scope,
             task.name,
@@ -63,6 +62,8 @@ class TaskRun:
             self._max_side,
             events,
         )
+        if wanted := [item for item in items if isinstance(item, reads)]:
+            task.prepare(wanted, context)
         samples: list[Sample] = []
         for item in items:
             if isinstance(item, reads):

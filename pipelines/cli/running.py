@@ -1,5 +1,7 @@
 """Picks a build's runner from `--workers`, `--scheduler` and the arguments for Beam."""
 
+import atexit
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from converters import engines
 from corpus.errors import UsageError
 from pipelines.cli.options import available_cores
+from pipelines.execution.children import GC_THRESHOLDS
 from pipelines.execution.runners import BeamRunner, DaskRunner, LocalCluster, Runner, hush_beam
 
 
@@ -52,6 +55,11 @@ def _runner(
     elif beam:
         raise UsageError("Arguments after -- go to Beam, and need its --runner among them.")
     else:
+        # The command only indexes and commits: it needs neither NumPy's threads, nor a search for
+        # cycles among all that it imports, now or as it ends.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        gc.set_threshold(*GC_THRESHOLDS)
+        atexit.register(gc.freeze)
         with ExitStack() as exits:
             cluster = LocalCluster(workers or engines.workers(specs, available_cores()), exits)
             if "://" not in out and not os.path.exists(f"{out}/manifest.json"):

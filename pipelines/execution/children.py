@@ -19,6 +19,8 @@ ENVIRONMENT = {
     "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
 }
 """A child's variables, unless the user has set them."""
+GC_THRESHOLDS = 50_000, 20, 100
+"""Items hold few cycles, so frequent searches for them are wasted."""
 
 
 class Child:

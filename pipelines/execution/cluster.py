@@ -23,12 +23,13 @@ from pipelines.execution.runners import DaskRunner, hush_beam, in_thread
 _HOST = "127.0.0.1"
 _MAX_REPLACEMENTS = 1000
 _PRELOADED = ("pipelines.execution.transforms", "apache_beam.runners.dask.dask_runner", "dask.bag")
-_UNUSED = frozenset({"IPython", "boto3", "bson", "pandas", "pymongo"})
+_UNUSED = frozenset({"IPython", "boto3", "bson", "google.cloud", "pandas", "pymongo"})
 _CONFIG = {
     "distributed.comm.require-encryption": True,
     "distributed.scheduler.allowed-failures": 20,
     "distributed.scheduler.http.routes": [],
-    "distributed.scheduler.worker-saturation": 1.0,  # No unit waits behind a busy worker.
+    # An idle worker soon takes the unit that waits behind a busy one.
+    "distributed.scheduler.work-stealing-interval": "100ms",
     "distributed.scheduler.worker-ttl": None,
     "distributed.worker.http.routes": [],
     "distributed.worker.profile.enabled": False,

@@ -20,6 +20,7 @@ from corpus.files.store import Store
 from corpus.store.shards import ShardWriter
 from corpus.store.storage import Storage
 from corpus.store.working import Working
+from pipelines.execution.children import GC_THRESHOLDS
 from pipelines.planning.work import (
     ArchiveWork,
     ExcerptWork,
@@ -92,8 +93,7 @@ def _attempt(step: Callable[[], None]) -> str:
 
 @cache
 def _tune_memory() -> None:
-    # Items hold few cycles, so frequent searches for them are wasted.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(*GC_THRESHOLDS)
     # Once glibc has freed a block this large, it reuses smaller ones. Until then it hands each
     # image's buffers back to the kernel, and the next image faults them in again.
     bytes(30 << 20)

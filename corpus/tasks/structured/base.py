@@ -1,25 +1,23 @@
 """What the tasks that answer with coordinates in text have in common."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from operator import attrgetter
 from typing import Any, ClassVar
 
 from corpus.codec import markup
+from corpus.codec.coordinates import in_runs
 from corpus.decoded import Decoded
 from corpus.errors import Drop, Violation, each_or_drop
 from corpus.images import Size
 from corpus.items.image import Box, ImageItem, Point, Region
 from corpus.sample import Row
-from corpus.tasks.base import Draft, Task, input_size
-
-Encoded = Sequence[str | Drop]
-"""For each of some regions, its shape as markup, or why it has none."""
+from corpus.tasks.base import Task, input_size
 
 
-class WithDrops(list[str | Drop]):
-    """Encoded shapes among which there is a Drop."""
+class WithDrops(list[Any]):
+    """The shapes of some regions, with a Drop in place of one or more."""
 
 
 def inside(box: Box, width: int, height: int) -> Box:
@@ -57,51 +55,53 @@ def _points(regions: Sequence[Sequence[Region]], sizes: Sequence[Size]) -> list[
 
 
 _SHAPES: dict[markup.Tag, tuple[Callable[..., Any], ...]] = {
-    "bbox": (attrgetter("box"), _boxes, markup.encode_boxes),
-    "point": (attrgetter("point"), _points, markup.encode_points),
+    "bbox": (attrgetter("box"), _boxes),
+    "point": (attrgetter("point"), _points),
 }
-"""For each tag: a region's own shape, how to find them otherwise, and its encoder."""
+"""For each tag: a region's own shape, and how to find them otherwise."""
 
 
-def encode_regions(
-    tag: markup.Tag, regions: Sequence[Sequence[Region]], items: Sequence[ImageItem]
-) -> list[Encoded]:
-    """The boxes or the points of some regions of each item."""
-    given, find, encode = _SHAPES[tag]
-    sizes = [item.picture.size for item in items]
-    shapes, with_drops = [[*map(given, own)] for own in regions], {}
-    if lacking := [number for number, own in enumerate(shapes) if not all(own)]:
+def shapes_of(
+    tag: markup.Tag, regions: Sequence[Sequence[Region]], sizes: Sequence[Size]
+) -> list[list[Any]]:
+    """The boxes or the points of some regions on each image, as a list or as WithDrops."""
+    given, find = _SHAPES[tag]
+    every = list(map(given, chain.from_iterable(regions)))
+    shapes = in_runs(every, map(len, regions))
+    if not all(every):
+        lacking = [number for number, own in enumerate(shapes) if not all(own)]
         each = find([regions[one] for one in lacking], [sizes[one] for one in lacking])
         for number, found in zip(lacking, each, strict=True):
-            shapes[number] = [one for one in found if not isinstance(one, Drop)]
-            if len(shapes[number]) < len(found):
-                with_drops[number] = found
-    encoded: list[Encoded] = encode(shapes, sizes)
-    for number, found in with_drops.items():
-        tags = iter(encoded[number])
-        encoded[number] = WithDrops(one if isinstance(one, Drop) else next(tags) for one in found)
-    return encoded
+            failed = any(isinstance(one, Drop) for one in found)
+            shapes[number] = WithDrops(found) if failed else found
+    return shapes
+
+
+def askable(regions: Iterable[Region], item: ImageItem) -> list[Region]:
+    """Those of an item's regions that a request for every instance of their class includes."""
+    some = item.partial
+    return [
+        one for one in regions if one.thing and one.label and not (one.crowd or one.label in some)
+    ]
 
 
 def why_not_asked(region: Region, item: ImageItem) -> str | None:
-    """Why a request for every instance of a class cannot include this region."""
-    if region.crowd:
-        return "crowd"
-    if not region.thing:
-        return "stuff"
-    if not region.label:
-        return "no_class_name"
-    return "class_not_exhaustive" if region.label in item.partial else None
+    """Why a region is not `askable`."""
+    if askable((region,), item):
+        return None
+    if region.crowd or not region.thing:
+        return "crowd" if region.crowd else "stuff"
+    return "class_not_exhaustive" if region.label else "no_class_name"
 
 
-def crowd_notice(labels: Collection[str], item: ImageItem, draft: Draft) -> str:
-    """The sentence that ends an instruction whose answer leaves out a crowd; else nothing."""
+def leaves_crowd(labels: Collection[str], item: ImageItem) -> bool:
+    """Whether an answer about these classes leaves out a crowd, so that its instruction says so."""
     for region in item.regions:
         if region.crowd or not region.thing:
             unnamed = region.crowd and not region.label
             if unnamed or region.label.lower() in map(str.lower, labels):
-                return " " + draft.wording("crowds")
-    return ""
+                return True
+    return False
 
 
 def in_rows(lengths: Mapping[str, int], longest: int) -> list[list[str]]:

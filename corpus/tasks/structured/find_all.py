@@ -1,110 +1,52 @@
-"""An image's objects by class, for the tasks that ask for every instance."""
+"""The base of the tasks that name an image's classes, and answer with every instance of each."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
 
 from corpus.codec import markup
-from corpus.errors import Drop, Unreadable
+from corpus.codec.coordinates import in_runs
 from corpus.items.image import ImageItem
-from corpus.sample import Sample
 from corpus.tasks.base import TOO_LONG, Context
-from corpus.tasks.structured.base import (
-    Encoded,
-    StructuredTask,
-    WithDrops,
-    crowd_notice,
-    encode_regions,
-    in_rows,
-    why_not_asked,
-)
-
-Shapes = dict[str, list[str]]
-"""The encoded shapes of each class."""
-Drops = Sequence[tuple[str, int, str]]
-"""The reason, number of regions and class of each drop."""
-
-
-class ByClass(StructuredTask):
-    """A task about the classes whose every instance has a shape."""
-
-    def prepare(self, items: Sequence[ImageItem]) -> None:
-        tag = self.tags[""]
-        items = [item for item in items if tag not in item.memo]  # Another task may have done it.
-        asked = [[one for one in item.regions if not why_not_asked(one, item)] for item in items]
-        for item, own, encoded in zip(items, asked, encode_regions(tag, asked, items), strict=True):
-            shapes: dict[str, list[Any]] = {}
-            for region, shape in zip(own, encoded, strict=False):
-                if region.label in shapes:
-                    shapes[region.label].append(shape)
-                else:
-                    shapes[region.label] = [shape]
-            whole = len(own) == len(item.regions) and type(encoded) is not WithDrops
-            item.memo[tag] = (shapes, ()) if whole else _without_drops(item, shapes, encoded)
-
-    def classes(self, item: ImageItem, context: Context) -> tuple[Shapes, bool]:
-        """Those classes, in order of first annotation, and whether any region was left out.
-
-        Such regions are counted as dropped.
-        """
-        prepared: tuple[Shapes, Drops] | Unreadable = item.memo[self.tags[""]]
-        if isinstance(prepared, Unreadable):
-            raise prepared
-        shapes, dropped = prepared
-        for drop in dropped:
-            context.drop(*drop)
-        return shapes, bool(dropped)
-
-
-def _without_drops(
-    item: ImageItem, shapes: dict[str, list[Any]], encoded: Encoded
-) -> tuple[Shapes, Drops] | Unreadable:
-    """The classes that remain, given the shape or Drop of each region that can be asked for."""
-    dropped, incomplete, tags = [], set(), iter(encoded)
-    for region in item.regions:
-        if reason := why_not_asked(region, item):
-            dropped.append((reason, 1, region.label))
-        elif isinstance(tag := next(tags), Unreadable):
-            return tag
-        elif isinstance(tag, Drop):
-            dropped.append((tag.reason, 1, region.label))
-            if region.box or not region.is_nothing(tag):
-                incomplete.add(region.label)
-    kept = {name: [one for one in own if isinstance(one, str)] for name, own in shapes.items()}
-    dropped += [("class_incomplete", len(kept.pop(one)), one) for one in sorted(incomplete)]
-    return {label: own for label, own in kept.items() if own}, dropped
+from corpus.tasks.drafts import Drafts
+from corpus.tasks.structured.base import in_rows
+from corpus.tasks.structured.classes import ByClass, Classes, Prepared, instructions
 
 
 class FindAll(ByClass):
-    """A task that names an image's classes, and answers with every instance of each.
-
-    An image gives one sample, or several if one response would be too long.
-    """
+    """An image gives one sample, or several if one response would be too long."""
 
     version = 2
 
-    def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        shapes, others = self.classes(item, context)
-        gpt = markup.encode_groups(shapes)
-        if len(gpt) <= context.longest:
-            return (_sample(shapes, gpt, "", others, item, context),) if shapes else ()
-        alone = {label: markup.encode_groups({label: tags}) for label, tags in shapes.items()}
-        # Before another class, a comma and a space take the place of the full stop.
-        runs = in_rows({label: len(text) + 1 for label, text in alone.items()}, context.longest)
-        parts = [{label: shapes[label] for label in run} for run in runs]
-        for label in sorted(set(shapes).difference(*runs)):
-            context.drop(TOO_LONG, len(shapes[label]), label)
-        return [
-            _sample(part, markup.encode_groups(part), str(number or ""), others, item, context)
-            for number, part in enumerate(parts)
-        ]
-
-
-def _sample(
-    shapes: Shapes, gpt: str, key: str, others: bool, item: ImageItem, context: Context
-) -> Sample:
-    context.keep(sum(map(len, shapes.values())))
-    draft = context.draft("", key)
-    human = "<image>" + draft.wording(phrases=markup.encode_phrases(shapes))
-    if others:
-        human += crowd_notice(shapes, item, draft)
-    return draft.sample(human, gpt, (item.picture,))
+    def made(
+        self, classes: Classes, items: Sequence[ImageItem], context: Context
+    ) -> list[Prepared]:
+        labels, counts = classes.labels, classes.counts.tolist()
+        groups = markup.groups(labels, classes.cut(classes.text, classes.starts, classes.counts))
+        edges = classes.images.searchsorted(np.arange(len(items) + 1)).tolist()
+        made = [Prepared((), sum(counts[first:end])) for first, end in pairwise(edges)]
+        rows: list[tuple[int, str, Sequence[str], str]] = []
+        for image, (first, end) in enumerate(pairwise(edges)):
+            gpt = markup.response(groups[first:end])
+            if len(gpt) > context.longest:
+                own = {labels[row]: row for row in range(first, end)}
+                # Each is followed by a comma and a space, or by the full stop.
+                runs = in_rows({one: len(groups[own[one]]) + 2 for one in own}, context.longest)
+                for number, run in enumerate(runs):
+                    gpt = markup.response([groups[own[one]] for one in run])
+                    rows.append((image, str(number or ""), run, gpt))
+                left_out = sorted(set(own).difference(*runs))
+                made[image].drops = [(TOO_LONG, counts[own[one]], one) for one in left_out]
+                made[image].kept -= sum(counts[own[one]] for one in left_out)
+            elif first < end:
+                rows.append((image, "", labels[first:end], gpt))
+        if rows:
+            images, keys, asked, gpts = zip(*rows, strict=True)
+            drafts, every = Drafts(context, items, np.array(images), keys), np.arange(len(rows))
+            phrases = map(markup.encode_phrases, asked)
+            humans = instructions(classes, drafts, every, asked.__getitem__, phrases=phrases)
+            samples = in_runs(drafts.samples(every, humans, gpts), drafts.totals(every))
+            for prepared, own_samples in zip(made, samples, strict=True):
+                prepared.samples = own_samples
+        return made

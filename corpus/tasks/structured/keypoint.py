@@ -10,7 +10,7 @@ from corpus.errors import Drop
 from corpus.items.image import ImageItem
 from corpus.sample import Row, Sample
 from corpus.tasks.base import TOO_LONG, Context
-from corpus.tasks.structured.base import StructuredTask, crowd_notice, in_rows, why_not_asked
+from corpus.tasks.structured.base import StructuredTask, in_rows, leaves_crowd, why_not_asked
 from corpus.text import free_text
 
 Written = list[tuple[Instance, str]]
@@ -30,7 +30,7 @@ class Keypoint(StructuredTask):
     def annotations(self, item: ImageItem) -> int:
         return sum(region.keypoints is not None for region in item.regions)
 
-    def prepare(self, items: Sequence[ImageItem]) -> None:
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
         found = [_by_skeleton(item) for item in items]
         instances = [list(chain(*skeletons)) for skeletons, _ in found]
         texts = markup.encode_instances(instances, [item.picture.size for item in items])
@@ -52,7 +52,8 @@ class Keypoint(StructuredTask):
                 phrases=markup.encode_phrases(labels),
                 joints=", ".join(instances[0].joints),
             )
-            human += crowd_notice(labels, item, draft)
+            if leaves_crowd(labels, item):
+                human += " " + draft.wording("crowds")
             yield draft.sample(human, "".join(texts) + ".", (item.picture,))
 
     def check_response(self, row: Row) -> set[str]:

@@ -31,7 +31,7 @@ class Ocr(StructuredTask):
     def annotations(self, item: ImageItem) -> int:
         return len(item.texts)
 
-    def prepare(self, items: Sequence[ImageItem]) -> None:
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
         polygons = [[one.polygon or _NOWHERE for one in item.texts] for item in items]
         outlines = markup.Outlines(polygons, [item.picture.size for item in items])
         columns = outlines.shown(), outlines.boxes(), outlines.polygons()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from corpus.items.image import ImageItem
 from corpus.sample import Sample
 from corpus.tasks.base import Context
-from corpus.tasks.structured.base import why_not_asked
+from corpus.tasks.structured.base import askable
 from corpus.tasks.structured.find_all import FindAll
 
 
@@ -16,8 +16,8 @@ class Point(FindAll):
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
         samples = super().samples(item, context)
-        for region in item.regions:
-            if region.mask and not region.point and not why_not_asked(region, item):
+        for region in askable(item.regions, item):
+            if region.mask and not region.point:
                 for reason in region.mask.repairs:
                     context.repair(reason, region.label)
         return samples

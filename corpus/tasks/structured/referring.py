@@ -5,11 +5,12 @@ from typing import ClassVar
 
 from corpus.codec import markup
 from corpus.errors import Drop, Unreadable
+from corpus.images import Size
 from corpus.items.image import ExpressionKind, ImageItem, Region
 from corpus.sample import Sample
 from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.expressions import unambiguous
-from corpus.tasks.structured.base import StructuredTask, WithDrops, encode_regions
+from corpus.tasks.structured.base import StructuredTask, WithDrops, shapes_of
 from corpus.text import free_text
 
 Answers = Sequence[str | Drop]
@@ -32,11 +33,12 @@ class Referring(StructuredTask):
         """An expression's text as rows give it. Raises Drop if it is unfit."""
         return free_text(text)
 
-    def prepare(self, items: Sequence[ImageItem]) -> None:
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
         # Several sentences often share their regions.
         by_id = [{id(it): it for it in one.referred(self.kind) if not it.crowd} for one in items]
         regions = [list(own.values()) for own in by_id]
-        encoded = [encode_regions(tag, regions, items) for tag in self.tags.values()]
+        sizes = [item.picture.size for item in items]
+        encoded = [_encoded(tag, regions, sizes) for tag in self.tags.values()]
         for item, ids, *each in zip(items, by_id, *encoded, strict=True):
             whole = WithDrops not in map(type, each)
             item.memo[self.name] = dict(zip(ids, zip(*each, strict=True), strict=True)), whole
@@ -70,6 +72,21 @@ class Referring(StructuredTask):
             for variant in long:
                 context.repair(f"{variant}_{TOO_LONG}", expression.key)
         return samples
+
+
+def _encoded(
+    tag: markup.Tag, regions: Sequence[Sequence[Region]], sizes: Sequence[Size]
+) -> list[Sequence[str | Drop]]:
+    """The tag or Drop of some regions on each image, as a list or as WithDrops."""
+    shapes = shapes_of(tag, regions, sizes)
+    failed = {number: own for number, own in enumerate(shapes) if type(own) is WithDrops}
+    for number, own in failed.items():
+        shapes[number] = [one for one in own if not isinstance(one, Drop)]
+    encoded: list[Sequence[str | Drop]] = [*markup.Shapes(tag, shapes, sizes).tags()]
+    for number, own in failed.items():
+        tags = iter(encoded[number])
+        encoded[number] = WithDrops(one if isinstance(one, Drop) else next(tags) for one in own)
+    return encoded
 
 
 def _answers(regions: Sequence[Region], by_id: Mapping[int, Answers]) -> Answers:

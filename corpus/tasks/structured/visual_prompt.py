@@ -1,61 +1,72 @@
 """Find every object like the ones in the given boxes. The class is never named."""
 
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from operator import itemgetter
+from collections.abc import Sequence
+
+import numpy as np
 
 from corpus.codec import markup
-from corpus.codec.coordinates import LARGEST
-from corpus.errors import Drop, Violation
+from corpus.codec.coordinates import in_runs
+from corpus.errors import Violation
 from corpus.items.image import ImageItem
-from corpus.rng import Rng
-from corpus.sample import Row, Sample
+from corpus.rng import Rows
+from corpus.sample import Row
 from corpus.tasks.base import TOO_LONG, Context
-from corpus.tasks.structured.base import box_of, crowd_notice, why_not_asked
-from corpus.tasks.structured.find_all import ByClass
+from corpus.tasks.drafts import Drafts
+from corpus.tasks.structured.classes import ByClass, Classes, Prepared, instructions
 
 PHRASE = "<p>object1</p>"
 SINGLES_KEPT = 0.1
 """The share kept of classes with one box. A lone box is its own exemplar, and teaches little."""
 ONE_EXEMPLAR = 0.6
 _BOX = re.compile(r"<bbox>[^<]*(?:</bbox>)?")
-_X0 = itemgetter(slice(len("<bbox>[0.000")))
 
 
-def _exemplars(boxes: Sequence[str], rng: Rng) -> str:
-    most = len(boxes) // 3
-    if most < 2 or rng.chance(ONE_EXEMPLAR):
-        return rng.choice(boxes)
-    return "".join(rng.pick(boxes, rng.between(1, most)))
+def _exemplars(classes: Classes, drafts: Drafts, rows: Rows) -> list[str]:
+    """For each of these classes, one of its boxes or, if it has many, up to a third of them."""
+    starts, counts = classes.starts[rows], classes.counts[rows]
+    several = counts // 3 >= 2
+    several[several] = ~drafts.chance(ONE_EXEMPLAR, rows[several])
+    picked = starts.copy()
+    picked[~several] += drafts.below(counts[~several], rows[~several])
+    exemplars, width = classes.cut(classes.text, picked, 1), classes.shapes.width
+    for place in np.flatnonzero(several).tolist():
+        rng, start, count = drafts.one(rows[place]), int(starts[place]), int(counts[place])
+        own = rng.pick(range(start, start + count), rng.between(1, count // 3))
+        exemplars[place] = "".join([classes.text[one * width : (one + 1) * width] for one in own])
+        drafts.counters[rows[place]] = rng.counter
+    return [PHRASE + one for one in exemplars]
 
 
 class VisualPrompt(ByClass):
     name = "visual_prompt"
     version = 2
 
-    def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        samples, singles, images = [], 0, (item.picture,)
-        shapes, others = self.classes(item, context)
-        for label, boxes in shapes.items():
-            draft = context.draft("", label)
-            if len(boxes) > 1:
-                gpt = f"{PHRASE}{''.join(_left_to_right(boxes, label, item))}."
-            elif context.training and not draft.chance(SINGLES_KEPT):
-                singles += 1
-                continue
-            else:
-                gpt = f"{PHRASE}{boxes[0]}."
-            if len(gpt) > context.longest:
-                context.drop(TOO_LONG, len(boxes), label)
-                continue
-            context.keep(len(boxes))
-            human = "<image>" + draft.wording(exemplars=PHRASE + _exemplars(boxes, draft))
-            if others:
-                human += crowd_notice((label,), item, draft)
-            samples.append(draft.sample(human, gpt, images, category=label.lower()))
-        context.drop("single_box_not_sampled", singles)
-        return samples
+    def made(
+        self, classes: Classes, items: Sequence[ImageItem], context: Context
+    ) -> list[Prepared]:
+        labels, counts = classes.labels, classes.counts
+        drafts = Drafts(context, items, classes.images, labels)
+        singles = np.flatnonzero((counts == 1) & context.training)
+        unsampled = singles[~drafts.chance(SINGLES_KEPT, singles)]
+        fits = len(PHRASE) + counts * classes.shapes.width + 1 <= context.longest
+        wanted = fits.copy()
+        wanted[unsampled] = False
+        rows = np.flatnonzero(wanted)
+
+        # Boxes go from left to right, and then downwards, as they lay before rounding.
+        x, y = classes.shapes.fractions[:, 0].T
+        text = classes.shapes.text(np.lexsort((y, x, classes.class_of)))
+        gpts = [f"{PHRASE}{one}." for one in classes.cut(text, classes.starts[rows], counts[rows])]
+        exemplars = _exemplars(classes, drafts, rows)
+        humans = instructions(classes, drafts, rows, lambda row: [labels[row]], exemplars=exemplars)
+        names = [labels[row].lower() for row in rows.tolist()]
+        samples = in_runs(drafts.samples(rows, humans, gpts, category=names), drafts.totals(rows))
+
+        drops = [[("single_box_not_sampled", one, "")] for one in drafts.totals(unsampled)]
+        for row in np.flatnonzero(~fits).tolist():
+            drops[classes.images[row]].insert(-1, (TOO_LONG, int(counts[row]), labels[row]))
+        return list(map(Prepared, samples, drafts.totals(rows, counts[rows]), drops))
 
     def check_instruction(self, row: Row, answered: set[str]) -> None:
         super().check_instruction(row, answered)
@@ -65,21 +76,6 @@ class VisualPrompt(ByClass):
         exemplars = [shape.box for shape in markup.decode(row.human)]
         if not exemplars or not set(exemplars) <= {shape.box for shape in markup.decode(row.gpt)}:
             raise Violation("grammar", "the response must repeat the instruction's boxes")
-
-
-def _left_to_right(boxes: Sequence[str], label: str, item: ImageItem) -> list[str]:
-    """A class's encoded boxes, sorted by x0 and then y0 as they were before rounding."""
-    ordered = sorted(boxes)
-    if len(set(map(_X0, ordered))) == len(ordered):
-        return ordered  # Rounding made no ties, so the text sorts as the numbers do.
-    width, height = item.picture.size
-    corners = []
-    for region in item.regions:
-        if region.label == label and not why_not_asked(region, item):
-            with suppress(Drop):  # An empty mask has no box among `boxes` either.
-                corners.append(box_of(region, width, height)[:2])
-    keys = [(min(x / width, LARGEST), min(y / height, LARGEST)) for x, y in corners]
-    return [boxes[index] for index in sorted(range(len(boxes)), key=keys.__getitem__)]
 
 
 TASK = VisualPrompt()

@@ -16,7 +16,11 @@ def alone(encode):
     return lambda shape, *size: encode([[shape]], [size])[0][0]
 
 
-encode_box, encode_point = alone(markup.encode_boxes), alone(markup.encode_points)
+def encode_points(points, sizes):
+    return markup.Shapes("point", points, sizes).tags()
+
+
+encode_box, encode_point = alone(markup.encode_boxes), alone(encode_points)
 encode_polygon = alone(markup.encode_polygons)
 
 
@@ -28,7 +32,7 @@ def encode_instances(shapes, *size):
 def test_every_number_beside_a_tie_rounds_as_printf_does():
     marks = [half / 2000 for half in range(1, 1998)]
     values = [near for at in marks for near in (nextafter(at, 0), at, nextafter(at, 1))]
-    (tags,) = markup.encode_points([[(value, value) for value in values]], [(1, 1)])
+    (tags,) = encode_points([[(value, value) for value in values]], [(1, 1)])
     assert tags == [f"<point>[{value:.3f}, {value:.3f}]</point>" for value in values]
 
 
@@ -48,7 +52,7 @@ def test_a_batch_gives_each_image_what_it_would_get_alone():
     for encode, shape in (
         (markup.encode_polygons, list),
         (markup.encode_boxes, around),
-        (markup.encode_points, min),
+        (encode_points, min),
         (markup.encode_instances, instance),
     ):
         shapes = [list(map(shape, own)) for own in outlines]

@@ -1,0 +1,53 @@
+"""The samples of a batch of images as columns, for tasks whose rows are small and many."""
+
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from corpus.items.image import ImageItem
+from corpus.rng import Rngs, Rows
+from corpus.sample import Sample
+from corpus.tasks.base import Context, meta_of
+
+
+class Drafts(Rngs):
+    """A column of what `Context.draft` gives one at a time: ids, each with its random numbers.
+
+    `images` has the number of each one's item, in rising order, and `keys` tells those of one
+    item apart.
+    """
+
+    def __init__(
+        self, context: Context, items: Sequence[ImageItem], images: Rows, keys: Iterable[str]
+    ) -> None:
+        stems = [context.stem("", item.key) for item in items]
+        own = zip(map(stems.__getitem__, images.tolist()), keys, strict=True)
+        super().__init__(context.seed, [f"{stem}#{key}" if key else stem for stem, key in own])
+        self.items, self.images, self._context = items, images, context
+
+    def wordings(self, pool: str, rows: Rows, start: str, **slot: Iterable[str]) -> list[str]:
+        """For each of these rows, `start` and a filled template of a pool with up to one slot."""
+        ((name, texts),) = slot.items() or [("", repeat(""))]
+        pieces = [(start + one % {name: "\0"}).split("\0") for one in self._context.pools[pool]]
+        drawn = map(pieces.__getitem__, self.below(len(pieces), rows).tolist())
+        return list(map(str.join, texts, drawn))
+
+    def samples(
+        self, rows: Rows, humans: Iterable[str], gpts: Iterable[str], **meta: Iterable[Any]
+    ) -> list[Sample]:
+        """The samples of these rows, which each show their item's picture."""
+        images, shown = self.images[rows].tolist(), [(item.picture,) for item in self.items]
+        known = {image: meta_of(shown[image]) for image in set(images)}
+        metas = list(map(known.__getitem__, images))
+        for name, values in meta.items():
+            metas = [{name: value, **rest} for value, rest in zip(values, metas, strict=True)]
+        ids, pictures = self.names[rows].tolist(), map(shown.__getitem__, images)
+        credits = [self.items[image].labels_from for image in images]
+        return [*map(Sample, ids, repeat(""), humans, gpts, pictures, repeat(()), credits, metas)]
+
+    def totals(self, rows: Rows, weights: Rows | None = None) -> list[int]:
+        """For each item, how many of these rows are its own, or the sum of their `weights`."""
+        found = np.bincount(self.images[rows], weights, len(self.items))
+        return list(found.astype(int).tolist())

@@ -1,0 +1,160 @@
+"""A batch's objects by image and class, for the tasks that ask for every instance."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from corpus.codec import markup
+from corpus.errors import Drop, Unreadable
+from corpus.items.image import ImageItem, Region
+from corpus.rng import Rows
+from corpus.sample import Sample
+from corpus.tasks.base import Context
+from corpus.tasks.drafts import Drafts
+from corpus.tasks.structured.base import (
+    StructuredTask,
+    WithDrops,
+    askable,
+    leaves_crowd,
+    shapes_of,
+    why_not_asked,
+)
+
+Drops = Sequence[tuple[str, int, str]]
+"""The reason, number of regions and class of each drop."""
+
+
+class Prepared(msgspec.Struct, gc=False):
+    """What a task has made of one item of a batch, and has yet to count."""
+
+    samples: Sequence[Sample]
+    kept: int
+    drops: Drops = ()
+
+
+class Classes:
+    """Columns with a row for each class on each image, if all of its instances have a shape.
+
+    An image's classes come in the order of their first annotations.
+    """
+
+    def __init__(self, tag: markup.Tag, items: Sequence[ImageItem]) -> None:
+        sizes = [item.picture.size for item in items]
+        regions = [askable(item.regions, item) for item in items]
+        shapes = shapes_of(tag, regions, sizes)
+        self.drops: dict[int, Drops] = {}
+        self.broken: dict[int, Unreadable] = {}
+        """What is left out, by the number of its image."""
+        for number, item in enumerate(items):
+            if len(regions[number]) < len(item.regions) or type(shapes[number]) is WithDrops:
+                regions[number], shapes[number] = self._sort_out(number, item, shapes[number])
+
+        self.shapes = markup.Shapes(tag, shapes, sizes)
+        labels = [region.label for region in chain(*regions)]
+        images = np.arange(len(items)).repeat(self.shapes.counts)
+        names: dict[str, int] = {}
+        keys = images * len(labels) + np.fromiter(map(names.setdefault, labels, count()), int)
+        _, firsts, among = np.unique(keys, return_index=True, return_inverse=True)
+        self.class_of: Rows = firsts[among]
+        """For each shape, a number that rises with its class's row."""
+        firsts.sort()
+        self.images: Rows = images[firsts]
+        self.labels = list(map(labels.__getitem__, firsts.tolist()))
+        self.counts: Rows = np.bincount(self.class_of)[firsts]
+        self.starts: Rows = self.counts.cumsum() - self.counts
+        """How many shapes the rows before each have."""
+        self.text = self.shapes.text(self.class_of.argsort(kind="stable"))
+        """The tags of all the shapes, class by class."""
+
+    def cut(self, text: str, starts: Rows, counts: Rows | int) -> list[str]:
+        """Runs of tags, from a text in which each has as many characters as those of `text`."""
+        first, end = starts * self.shapes.width, (starts + counts) * self.shapes.width
+        return [text[a:b] for a, b in zip(first.tolist(), end.tolist(), strict=True)]
+
+    def _sort_out(
+        self, number: int, item: ImageItem, shapes: Iterable[Any]
+    ) -> tuple[list[Region], list[Any]]:
+        """The regions and shapes that remain, given the shape or Drop of each that may be asked."""
+        dropped, incomplete, kept, rest = [], set(), [], iter(shapes)
+        order: dict[str, int] = {}
+        for region in item.regions:
+            if reason := why_not_asked(region, item):
+                dropped.append((reason, 1, region.label))
+                continue
+            order.setdefault(region.label, len(order))
+            if isinstance(shape := next(rest), Unreadable):
+                self.broken[number] = shape
+                return [], []
+            if not isinstance(shape, Drop):
+                kept.append((region, shape))
+                continue
+            dropped.append((shape.reason, 1, region.label))
+            if region.box or not region.is_nothing(shape):
+                incomplete.add(region.label)
+        labels = [region.label for region, _ in kept]
+        dropped += [("class_incomplete", labels.count(one), one) for one in sorted(incomplete)]
+        self.drops[number] = dropped
+        kept = [pair for pair in kept if pair[0].label not in incomplete]
+        kept.sort(key=lambda pair: order[pair[0].label])
+        return [region for region, _ in kept], [shape for _, shape in kept]
+
+
+class ByClass(StructuredTask):
+    """A task that makes a whole batch's samples from its Classes."""
+
+    @abstractmethod
+    def made(
+        self, classes: Classes, items: Sequence[ImageItem], context: Context
+    ) -> list[Prepared]:
+        """What comes of each item, without the drops that `classes` has."""
+
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
+        # The first item keeps the batch's classes, which the next task often needs too.
+        tag, batch, memo = self.tags[""], list(map(id, items)), items[0].memo
+        earlier, classes = memo.get(f"{tag} classes", (None, None))
+        if earlier != batch:
+            _, classes = memo[f"{tag} classes"] = batch, Classes(tag, items)
+        made: list[Any] = self.made(classes, items, context)
+        for number, drops in classes.drops.items():
+            made[number].drops = [*drops, *made[number].drops]
+        for number, broken in classes.broken.items():
+            made[number] = broken
+        for item, prepared in zip(items, made, strict=True):
+            item.memo[self.name] = prepared
+
+    def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
+        prepared: Prepared | Unreadable = item.memo.pop(self.name)
+        if isinstance(prepared, Unreadable):
+            raise prepared
+        if prepared.samples:
+            context.require(item.picture)
+            context.keep(prepared.kept)
+        for drop in prepared.drops:
+            context.drop(*drop)
+        return prepared.samples
+
+
+def instructions(
+    classes: Classes,
+    drafts: Drafts,
+    rows: Rows,
+    asked: Callable[[int], Sequence[str]],
+    **slot: Iterable[str],
+) -> list[str]:
+    """The instruction of each of these rows, given the classes that are `asked` for in a row."""
+    humans = drafts.wordings("instruction", rows, "<image>", **slot)
+    if classes.drops:
+        own = enumerate(zip(rows.tolist(), drafts.images[rows].tolist(), strict=True))
+        crowded = [
+            place
+            for place, (row, image) in own
+            if image in classes.drops and leaves_crowd(asked(row), drafts.items[image])
+        ]
+        notices = drafts.wordings("crowds", rows[crowded], " ")
+        for place, notice in zip(crowded, notices, strict=True):
+            humans[place] += notice
+    return humans
