@@ -129,7 +129,9 @@ def _guess(buffer: bytes, shape: Any) -> tuple[Any, int] | None:
     if not end or not comma:
         return None
     try:
-        return decoder(shape).decode(b"[%b]" % buffer[comma.end() : end]), end
+        return decoder(shape).decode(
+            b"".join((b"[", memoryview(buffer)[comma.end() : end], b"]"))
+        ), end
     except msgspec.DecodeError:
         return None
 

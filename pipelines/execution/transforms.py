@@ -18,25 +18,35 @@ from pipelines.planning.work import ArchiveWork, IndexWork, SceneWork, UnitWork,
 _CANCEL_SECONDS = 600
 
 
+class _Call(beam.DoFn):  # type: ignore[misc]
+    """Calls a function. `beam.Map` wraps it in code that Dask would pickle anew for each item."""
+
+    def __init__(self, function: Callable[[Any], None]) -> None:
+        self._function = function
+
+    def process(self, work: Any) -> None:
+        self._function(work)
+
+
 class IndexArchives(beam.PTransform):  # type: ignore[misc]
     """Lists the members of the archive of each ArchiveWork, and leaves its table."""
 
     def expand(self, work: Any) -> Any:
-        return work | beam.Map(steps.list_members)
+        return work | beam.ParDo(_Call(steps.list_members))
 
 
 class IndexSources(beam.PTransform):  # type: ignore[misc]
     """Indexes the job of each IndexWork, and leaves the result in the index cache."""
 
     def expand(self, work: Any) -> Any:
-        return work | beam.Map(worker.index_job)
+        return work | beam.ParDo(_Call(worker.index_job))
 
 
 class ConvertUnits(beam.PTransform):  # type: ignore[misc]
     """Converts the unit of each UnitWork, and leaves staged shards and checkpoints."""
 
     def expand(self, work: Any) -> Any:
-        return work | beam.Map(worker.convert_unit)
+        return work | beam.ParDo(_Call(worker.convert_unit))
 
 
 class ReconstructScenes(ConvertUnits):

@@ -176,8 +176,10 @@ class Coco(Format):
         )
 
     def attach(self, annotations: list[Any], folder: Folder, index: Index) -> None:
-        ids = ["" if one.image_id is None else one.image_id for one in annotations]
-        joins = [str(one) if type(one) is int else identifier(one) for one in ids]
+        joins = []
+        for one in annotations:
+            image, one.image_id = one.image_id, None  # The join says it, and a None is not stored.
+            joins.append(f"{image}" if type(image) is int else coco.OfImage(image).join)
         index.attach_all(zip(joins, annotations, strict=True))
 
     def read(self, entry: IndexEntry, folder: Folder) -> Iterator[Item]:
