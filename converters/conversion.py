@@ -1,6 +1,6 @@
 """One unit, from its payload to samples: the same steps on a worker and in a test."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import product
 
@@ -76,7 +76,7 @@ class Conversion:
             if decodes and not one_by_one:
                 items = batch_fill.filled(items, partial(_masks, runs))
             enriched = route.enrich(items, self._engine_cache, spent)
-            for batch in _batches(enriched, step, partial(_weight, self._embed_images, decodes)):
+            for batch in batches(enriched, step, self._embed_images, decodes):
                 for run in runs:
                     if isinstance(batch, Drop):
                         run.skip(batch.key or "", batch)
@@ -100,8 +100,8 @@ def route_of(job: Job, task: str) -> engines.Route:
     return engines.Route.to(task, specs, offers, tasks.get(task).reads is Scene3D)
 
 
-def _batches(
-    items: Iterable[Item | Drop], most: int, weight: Callable[[Item], int]
+def batches(
+    items: Iterable[Item | Drop], most: int, embed: bool, decodes: bool
 ) -> Iterator[list[Item] | Drop]:
     """The items in batches that take little memory, even when all they hold is decoded."""
     batch: list[Item] = []
@@ -109,7 +109,7 @@ def _batches(
     for item in items:
         if not isinstance(item, Drop):
             batch.append(item)
-            room -= weight(item)
+            room -= _weight(embed, decodes, item)
         if batch and (room <= 0 or len(batch) == most or isinstance(item, Drop)):
             yield batch
             batch, room = [], BATCH_BYTES

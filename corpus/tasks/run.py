@@ -1,7 +1,7 @@
 """Feeds items to one task, and counts what it writes and drops."""
 
 from bisect import insort
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from corpus import tasks
@@ -49,6 +49,10 @@ class TaskRun:
 
     def feed(self, *items: Item) -> list[Sample]:
         """The samples of a batch: all of each item's or, if it fails part way, none."""
+        return [sample for _, own in self.by_item(items) for sample in own]
+
+    def by_item(self, items: Sequence[Item]) -> list[tuple[Item, list[Sample]]]:
+        """What `feed` gives, with the item that each run of samples comes from."""
         task, tally, events, reads = self.task, self._tally, self.events, self.task.reads
         context = Context(
             self._scope,
@@ -64,7 +68,7 @@ class TaskRun:
         )
         if wanted := [item for item in items if isinstance(item, reads)]:
             task.prepare(wanted, context)
-        samples: list[Sample] = []
+        made = []
         for item in items:
             if isinstance(item, reads):
                 annotations, make = task.annotations(item), task.samples
@@ -86,7 +90,8 @@ class TaskRun:
                 self.lose_annotations(item.key, drop.reason, annotations)
                 self.skip(item.key, drop, count)
                 continue
-            samples += own
+            made.append((item, own))
+            tally.rows_written += len(own)
             tally.annotations_read += annotations
             tally.annotations_written += context.kept
             if context.skipped:
@@ -100,8 +105,7 @@ class TaskRun:
                 tally.items_written += count
             else:
                 self.skip(item.key, _UNUSABLE if annotations or item.notes else _BARE, item.count)
-        tally.rows_written += len(samples)
-        return samples
+        return made
 
     def skip(self, key: str, drop: Drop, items: int = 1) -> None:
         """Count items that gave no sample."""

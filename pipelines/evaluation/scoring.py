@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from converters.conversion import BATCH_ITEMS, batches
 from converters.reading.index import IndexEntry
 from corpus import classes, tasks
 from corpus.codec import png
@@ -83,8 +84,10 @@ def _samples(share: Share, entries: list[IndexEntry]) -> Iterator[tuple[Item, Sa
     def masks(item: Item) -> Any:
         return task.masks(item) if isinstance(item, task.reads) else ()
 
-    for item in batch_fill.filled(share.unit.items(entries), masks):
-        yield from ((item, sample) for sample in run.feed(item))
+    items = batch_fill.filled(share.unit.items(entries), masks)
+    for batch in batches(items, BATCH_ITEMS, embed=False, decodes=True):
+        assert not isinstance(batch, Drop)
+        yield from ((item, sample) for item, own in run.by_item(batch) for sample in own)
         run.events.clear()
 
 

@@ -322,7 +322,9 @@ class Coco(Format):
         self, values: list[Any], category: Category, scale: tuple[float, float]
     ) -> dict[str, Point | None]:
         """An annotation's joints by name. Empty if they cannot be read."""
-        if list in map(type, values):  # A list for each joint.
+        try:
+            sum(values)  # Far quicker than asking each for its type.
+        except TypeError:  # A list for each joint.
             if not all(type(joint) is list and len(joint) == 3 for joint in values):
                 return {}
             values = [value for joint in values for value in joint]
