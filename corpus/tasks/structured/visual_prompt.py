@@ -40,7 +40,7 @@ def _exemplars(classes: Classes, drafts: Drafts, rows: Rows) -> list[str]:
 
 class VisualPrompt(ByClass):
     name = "visual_prompt"
-    version = 2
+    version = 3
 
     def made(
         self, classes: Classes, items: Sequence[ImageItem], context: Context

@@ -8,9 +8,10 @@ import pytest
 from PIL import Image, ImageOps, PngImagePlugin
 
 from converters.io.folder import Folder
-from converters.io.pictures import embedded_picture, read_picture, read_pixels
+from converters.io.pictures import embedded_picture, read_headers, read_picture, read_pixels
+from corpus.codec.png import encode
 from corpus.errors import Drop, Unreadable
-from corpus.images import HEAD_BYTES
+from corpus.images import HEAD_BYTES, fingerprint
 from tests.support.files import write
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -252,3 +253,25 @@ def test_a_text_chunk_that_inflates_without_end(picture_of):
     bomb = b"XML:com.adobe.xmp\0\0" + zlib.compress(bytes(1 << 24))
     with pytest.raises(Unreadable, match="image_broken"):
         picture_of(after_pixels(saved(marked(), "PNG"), b"zTXt", bomb))
+
+
+def test_headers_read_in_one_loop_give_what_each_gives_alone(tmp_path):
+    jpeg, png = saved(noise(), "JPEG"), encode(np.asarray(noise()))
+    comment = b"\xff\xfe" + (30_002).to_bytes(2) + bytes(30_000)
+    contents = {
+        "plain.jpg": jpeg,
+        "long.jpg": jpeg[:2] + comment + jpeg[2:],
+        "longer.jpg": jpeg[:2] + comment * 3 + jpeg[2:],
+        "turned.jpg": saved(noise(), "JPEG", exif=exif(3, "<")),
+        "one_chunk.png": png,
+        "turned.png": after_pixels(png, b"eXIf", exif(3, ">")[6:]),
+    }
+    for name, content in contents.items():
+        write(tmp_path / name, content)
+    folder = Folder(str(tmp_path))
+    read_headers(folder, ["absent.jpg", *contents])
+    assert set(folder.pictures) == {"plain.jpg", "long.jpg", "one_chunk.png"}
+    for name, content in contents.items():
+        picture = read_picture(folder, name, None, "upright")
+        assert picture.size == (200, 200)
+        assert picture.fingerprint == (None if "turned" in name else fingerprint(content))

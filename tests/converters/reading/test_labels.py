@@ -75,3 +75,12 @@ def test_transcripts(labels):
         labels.text("100,000", polygon, "word")
     assert [list(text.polygon) for text in labels.item.texts] == [[(0, 0), (9, 0), (9, 9)]]
     assert notes(labels).count("bad_polygon") == 2 and "duplicate" in notes(labels)
+
+
+def test_only_its_own_class_makes_a_box_a_duplicate(labels):
+    box = (1, 2, 30, 40)
+    for name, crowd in [("a", False), ("b", False), ("a", True)] * 2:
+        labels.add(name, box, crowd=crowd)
+    kept = [(region.label, region.crowd) for region in labels.item.regions]
+    assert kept == [("a", False), ("b", False), ("a", True)]
+    assert notes(labels) == ["duplicate"] * 3

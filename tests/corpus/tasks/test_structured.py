@@ -262,3 +262,34 @@ def test_real_boxes_equal_plain_arithmetic(samples):
         )
         responses = [sample.gpt for sample in run("bbox", one)[0]]
         assert responses == ([f"<p>a</p>{expected}."] if boxes else [])
+
+
+def test_a_box_that_is_widened_to_the_left_keeps_its_place():
+    wide, thin = (151.6, 0, 300, 100), (151.7, 0, 151.9, 100)
+    (sample,), _ = run("visual_prompt", item(regions=[Region("a", thin), Region("a", wide)]))
+    assert [shape.box[0] for shape in markup.decode(sample.gpt)] == [0.152, 0.151]
+
+
+@pytest.mark.parametrize("task", ["bbox", "visual_prompt", "point"])
+def test_a_batch_gives_each_image_its_own_classes(task):
+    rng, items = random.Random(0), []
+    for number in range(60):
+        regions = []
+        for _ in range(rng.choice([0, 1, 5, 30])):
+            x, y = rng.uniform(0, 900), rng.uniform(0, 400)
+            shapes = {"box": (x, y, x + 50, y + 50), "point": (x, y)} if rng.random() < 0.97 else {}
+            regions.append(Region(rng.choice("abc"), crowd=rng.random() < 0.05, **shapes))
+        items.append(item(str(number), regions=regions))
+    alone, tally = run(task, *items)
+    together = TaskRun(task, "s/train")
+    assert together.feed(*items) == alone and together.tally == tally
+    for sample in alone if task == "bbox" else ():
+        regions = items[int(sample.id.rpartition("/")[2])].regions
+        objects = [one for one in regions if not one.crowd]
+        lacking = {one.label for one in objects if not one.box}
+        order = [
+            name for name in dict.fromkeys(one.label for one in objects) if name not in lacking
+        ]
+        expected = [(name, one.box[0]) for name in order for one in objects if one.label == name]
+        found = [(shape.phrase, shape.box[0]) for shape in markup.decode(sample.gpt, 1000, 500)]
+        assert found == [(name, pytest.approx(x, abs=0.51)) for name, x in expected]
