@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -99,22 +99,24 @@ def ids(
 
 
 def first_found(
-    items: Iterable[Iterable[str]], declared: Sequence[str], known: Mapping[str, Mapping[str, T]]
+    items: Sequence[Sequence[str]], declared: Sequence[str], known: Mapping[str, Mapping[str, T]]
 ) -> list[T | None]:
     """For each item, the value in `known` of the first origin and id that its paths show.
 
     The id ANY stands for all of an origin's.
     """
-    texts = _text(items, declared)
-    values: list[T | None] = [None] * len(texts)
-    text, ends = "\n".join(texts), list(accumulate(len(one) + 1 for one in texts))
+    values: list[T | None] = [None] * len(items)
+    (text,), ends = _text([chain.from_iterable(items)], declared), list[int]()
     for origin, pattern in _patterns_of(tuple(declared), frozenset(known)):
-        own, group = known[origin], pattern.groups
+        own = known[origin]
         shown = [one.lstrip("0") for one in pattern.findall(text)]  # Twice as fast as `finditer`.
-        if ANY not in own and own.keys().isdisjoint(shown):
+        if not shown or (ANY not in own and own.keys().isdisjoint(shown)):
             continue
+        if not ends:
+            texts = _text(items, declared)
+            text, ends = "\n".join(texts), list(accumulate(len(one) + 1 for one in texts))
         for found in pattern.finditer(text):
-            if value := own.get(found[group].lstrip("0")) or own.get(ANY):
+            if value := own.get(found[pattern.groups].lstrip("0")) or own.get(ANY):
                 number = bisect_right(ends, found.start())
                 values[number] = values[number] or value
     return values

@@ -19,10 +19,10 @@ class Exclusions:
 
     def owner(self, paths: Iterable[str], declared: Sequence[str]) -> str | None:
         """The benchmark whose image an item's key or paths from the data root show."""
-        return origins.first_found([paths], declared, self._owners)[0]
+        return origins.first_found([list(paths)], declared, self._owners)[0]
 
     def refusals(
-        self, items: Iterable[Iterable[str]], declared: Sequence[str]
+        self, items: Sequence[Sequence[str]], declared: Sequence[str]
     ) -> list[Drop | None]:
         """For each item, a Drop if its paths have an `owner`."""
         owners = origins.first_found(items, declared, self._owners)

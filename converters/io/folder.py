@@ -137,9 +137,10 @@ class Folder:
     def stamp(self, path: str) -> str | None:
         """A file's length, a colon and a mark of its version; None if there is no such file."""
         directory, slash, name = path.rpartition("/")
-        stamp = self.listing(directory or slash).stamp(name)
+        directory = directory or slash
+        stamp = (self._listings.get(directory) or self.listing(directory)).stamp(name)
         if stamp and self._watch:
-            self.used.add(directory or slash)
+            self.used.add(directory)
         return stamp
 
     def exists(self, path: str) -> bool:

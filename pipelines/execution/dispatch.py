@@ -1,7 +1,8 @@
 """Hands work items to a runner, each as soon as those that it needs are done."""
 
+import itertools
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from threading import Event
@@ -11,7 +12,7 @@ from corpus.store.storage import Storage
 from pipelines.execution.reports import Reports
 from pipelines.execution.runners import Runner, in_thread
 from pipelines.planning.plan import for_each
-from pipelines.planning.work import IndexWork, WorkItem
+from pipelines.planning.work import IndexWork, MergeWork, WorkItem
 from pipelines.workspace.hashing import digest
 
 Rounds = Iterator[Sequence[WorkItem]]
@@ -106,7 +107,6 @@ class _Runs:
         """Index a build's only job here, and leave to the workers what remains when they are up."""
         runner, left, done = self._runner, deque(work[1:]), Event()
         runner.warm()
-        from pipelines.execution import worker
 
         def hand_over() -> None:
             done.wait(_HEAD_START)
@@ -115,11 +115,19 @@ class _Runs:
 
         run = in_thread(hand_over) if left and runner.overlaps else _ended()
         self._open[run] = work
-        worker.index_job(work[0])
-        for item in _taken(left):
-            worker.index_job(item)
+        # A merge mostly reads and writes, which two threads can do at once.
+        beside = in_thread(_index_all, _taken(left)) if isinstance(work[0], MergeWork) else _ended()
+        _index_all(itertools.chain(work[:1], _taken(left)))
+        beside.result()
         done.set()
         return run
+
+
+def _index_all(work: Iterable[IndexWork]) -> None:
+    from pipelines.execution import worker
+
+    for item in work:
+        worker.index_job(item)
 
 
 def _taken(queue: deque[IndexWork]) -> Iterator[IndexWork]:
