@@ -127,7 +127,7 @@ def _weight(embed: bool, decodes: bool, item: Item) -> int:
     if not isinstance(item, ImageItem):
         return BATCH_BYTES
     picture, regions = item.picture, item.regions
-    layers = len(item.void) + (3 if embed or picture.held or not picture.linkable else 0)
+    layers = len(item.void) + (3 if embed or not picture.fingerprint or picture.held else 0)
     if item.expressions or item.captions:
         wordings: list[Expression | Phrase] = [*item.expressions]
         wordings += [phrase for caption in item.captions for phrase in caption.phrases]

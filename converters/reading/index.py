@@ -273,11 +273,14 @@ class Index:
                 return
             size = min(size, self._limit - self.size)
             self._joins.add(join)
-        stamps = list(map(self._folder.stamp, files))
+        folder, stamps, names = self._folder, [], [key]
+        for path in files:
+            stamps.append(folder.stamp(path))
+            names.append(folder.link(path))
         if stamps and stamps[0]:
             self.sampler.add(key, files)
         if self._sightings:
-            self._sightings.add((key, *map(self._folder.link, files)))
+            self._sightings.add(names)
         loss = lost and (_kind_of(lost), lost.reason, lost.detail)
         bucket = _bucket_of(join) if group is None else _bucket_of_group(*group)
         self._entries.put(((join, key, size, files, stamps, record, loss),), bucket)

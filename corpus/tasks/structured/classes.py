@@ -133,8 +133,8 @@ class ByClass(StructuredTask):
         if prepared.samples:
             context.require(item.picture)
             context.keep(prepared.kept)
-        for drop in prepared.drops:
-            context.drop(*drop)
+        for reason, regions, label in prepared.drops:
+            context.drop(reason, regions, label)
         return prepared.samples
 
 
