@@ -149,9 +149,12 @@ class ShardWriter:
             return
         self._writer.close()
         size, digest = self._file.tell(), self._file.sha256.hexdigest()
+        if self._storage.local and hasattr(os, "posix_fadvise"):
+            # This sets the disk to work without waiting for it. The commit waits.
+            os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         self._file.close()
         path = f"{self._stem}-{len(self._shards)}-{digest[:16]}.parquet"
-        self._storage.keep(str(self._file.name), Working.staged(path))
+        self._storage.keep(str(self._file.name), Working.staged(path), durable=False)
         shard = Shard(
             path=path,
             rows=self._variants.total(),

@@ -101,6 +101,11 @@ class Storage:
         if self.read(path) != content:
             self.write(path, content)
 
+    def sync(self, paths: Iterable[str]) -> None:
+        """Wait until files that were not kept as `durable` are on the disk."""
+        if self.local:
+            concurrently(_sync, map(self.full, paths), _LOCAL_REQUESTS)
+
     def move(self, moves: dict[str, str], durable: bool = False) -> None:
         """Move files. Whenever this stops, each is at its old path, its new one, or both."""
         if not moves:

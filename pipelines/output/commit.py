@@ -23,6 +23,7 @@ def commit(storage: Storage, old: Manifest, new: Manifest, confirm: Callable[[],
         Shard(path=path, rows=0, bytes=0, sha256="")
     leaving = sorted({*unfinished, *(shard.path for shard in old.shards)} - kept)
 
+    storage.sync(waiting)
     confirm()
     if moves or leaving:
         storage.write(

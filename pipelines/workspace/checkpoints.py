@@ -65,7 +65,7 @@ def write(
     """Record that a task has finished a unit and staged these shards."""
     events = igzip.compress(msgspec.json.Encoder().encode_lines(run.events), 1, mtime=0)
     checkpoint = Checkpoint(run.tally, events, [shard.model_dump() for shard in shards], engines)
-    # Not synced: its shards are, and one that is lost or torn only means writing them again.
+    # Not synced: losing it or its shards, which are checked by hash, only means writing them again.
     out.write(path, msgspec.msgpack.encode(checkpoint), durable=False)
 
 

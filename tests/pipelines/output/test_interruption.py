@@ -83,3 +83,17 @@ def test_a_full_disk_or_ctrl_c_loses_nothing(fault, rebuild, out, monkeypatch):
         assert_valid(out)
         run()
         assert contents(out) == expected
+
+
+def test_every_shard_is_on_the_disk_before_the_manifest_names_it(snvc, data, out, monkeypatch):
+    synced, fsync = set(), os.fsync
+
+    def note(descriptor):
+        if not (out / "manifest.json").exists():
+            synced.add(os.fstat(descriptor).st_ino)
+        fsync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", note)
+    snvc("build", "--data", data, "--out", out)
+    shards = {shard.stat().st_ino for shard in out.glob("data/**/*.parquet")}
+    assert shards and shards <= synced
