@@ -5,7 +5,7 @@ import json
 import pytest
 
 from converters.formats.coco.coco import Coco
-from converters.io.folder import Folder
+from converters.io import fetching
 from corpus import tasks
 from corpus.store import manifest
 from corpus.store.storage import Storage
@@ -195,14 +195,19 @@ def test_a_lost_shard_is_made_again(build, out):
 
 @pytest.mark.parametrize("fault", [TimeoutError, FileNotFoundError])
 def test_a_passing_storage_error_is_never_a_bad_item(fault, build, out, monkeypatch):
-    faults, ends = [fault] * 7, Folder.ends
+    faults, ends, convert = [fault] * 32, fetching._local_ends, steps._convert
 
-    def flaky(self, path):
-        if faults and not self._watch and (error := faults.pop()):
-            raise self._failure(path, error("slow"))
-        return ends(self, path)
+    def flaky(*arguments):
+        if faults:
+            raise faults.pop()("slow")
+        return ends(*arguments)
 
-    monkeypatch.setattr(Folder, "ends", flaky)
+    def converting(*arguments):
+        with monkeypatch.context() as patch:
+            patch.setattr(fetching, "_local_ends", flaky)
+            convert(*arguments)
+
+    monkeypatch.setattr(steps, "_convert", converting)
     monkeypatch.setattr(steps, "RETRY_PAUSES", (0, 0, 0, 0))
     assert "Storage kept failing" in build("farm", status=1)
     build("farm")

@@ -78,45 +78,50 @@ class Yolo(Paired):
                 rows += 1
                 try:
                     row = floats(fields[: max(len(fields) - extra, 1)] if extra else fields)
-                    self._add(labels, classes, row)
+                    _check(row, classes)
                 except ValueError as error:
                     broken.append(f"line {number}: {error}")
                     name = classes.names.get(int(fields[0])) if fields[0].isdecimal() else None
                     labels.lose(name, "malformed_annotation", broken[-1])
+                else:
+                    self._add(labels, classes, row)
         if broken and len(broken) == rows:
             raise Unreadable("label_broken", f"{folder.link(pair.label)}: {broken[0]}")
         yield labels.finish(classes.vocabulary)
 
     def _add(self, labels: Labels, classes: Classes, row: list[float]) -> None:
-        """Add a row's object. Raises ValueError unless it is a box, a polygon or a pose."""
         number: Any = row[0]  # 1.0 finds the key 1.
+        size = labels.width, labels.height
         if (name := classes.names.get(number)) is None:
-            if not number.is_integer():
-                raise ValueError(f"{number:g} is not the number of a class")
             labels.drop("unknown_class", f"{number:g}")
-            return
-        count, size = len(row), (labels.width, labels.height)
-        joints = classes.joints[number] if count > 5 else None
-        if count != 5 and not (
-            count - 5 in (2 * len(joints), 3 * len(joints)) if joints else count > 5 and count % 2
-        ):
-            raise ValueError(f"{count} numbers are no box, polygon or pose")
-        values = row[1:5] if joints else row[1:]
-        if LARGEST < max(values) < inf:
-            raise ValueError("expected fractions of the image's size")
-        if count == 5:
-            labels.add(name, in_pixels(values, self.box_order, size))
-        elif joints:
-            box = in_pixels(values, self.box_order, size)
+        elif len(row) == 5:
+            labels.add(name, in_pixels(row[1:], self.box_order, size))
+        elif joints := classes.joints[number]:
+            box = in_pixels(row[1:5], self.box_order, size)
             labels.add(name, box, keypoints=_joints(joints, row[5:], labels))
         else:
-            corners = [(x * size[0], y * size[1]) for x, y in pairs(values)]
+            corners = [(x * size[0], y * size[1]) for x, y in pairs(row[1:])]
             mask = Polygons([[v for corner in corners for v in corner]], *size)
             labels.add(name, around(corners), mask if self.polygons == "masks" else None)
 
     @classmethod
     def detect(cls, folder: Folder) -> Iterator[Proposal]:
         return propose(folder)
+
+
+def _check(row: list[Any], classes: Classes) -> None:
+    """Raise ValueError unless a row's numbers are a box, a polygon or a pose."""
+    if (joints := classes.joints.get(row[0])) is None:
+        if not row[0].is_integer():
+            raise ValueError(f"{row[0]:g} is not the number of a class")
+        return
+    count = len(row)
+    if count != 5 and not (
+        count - 5 in (2 * len(joints), 3 * len(joints)) if joints else count > 5 and count % 2
+    ):
+        raise ValueError(f"{count} numbers are no box, polygon or pose")
+    if LARGEST < max(row[1:5] if joints else row[1:]) < inf:
+        raise ValueError("expected fractions of the image's size")
 
 
 def _joints(names: list[str], values: list[float], labels: Labels) -> dict[str, Point | None]:
