@@ -21,7 +21,9 @@ from pipelines.workspace.index_cache import CachedUnit, Findings, IndexCache, si
 T = TypeVar("T")
 
 MERGE_BYTES = 32 << 20
-"""About how much of a job's records one merge holds."""
+"""About the most of a job's records that one merge holds."""
+_READ_BYTES = 1 << 19
+"""What a merge need take from each excerpt. Small merges reuse memory, and new memory is slow."""
 _opened: dict[str, tuple[Folder, Admits]] = {}
 """The folder and admission of this process's latest job, which serve all of its excerpts."""
 
@@ -147,7 +149,8 @@ class Merging(ExcerptFiles):
 
     def merges(self) -> list[Merge]:
         total, length = self._total, sum(one.offsets[-1] for one in self._indexed)
-        count, width = min(length // MERGE_BYTES + 1, total), BUCKETS // total
+        each = min(MERGE_BYTES, _READ_BYTES * len(self._indexed))
+        count, width = min(length // each + 1, total), BUCKETS // total
         return [
             Merge(
                 range(first, end),
