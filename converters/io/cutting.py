@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from converters.io.excerpts import Excerpt
 from converters.io.folder import Folder, length_of
 from converters.io.parsing import UTF8
-from corpus.files.listing import is_packed
 from corpus.files.store import concurrently
 
 JSON_BYTES, LINES_BYTES = 32 << 20, 4 << 20
@@ -71,7 +70,7 @@ def _measured(
     stamps = {path: folder.stamp(path) or "0" for path in paths}
     total = sum(map(length_of, stamps.values()))
     # What is compressed, or has a checksum, can only be read from its start.
-    packed = any(is_packed(stamps[path]) or path.lower().endswith("gz") for path in paths)
+    packed = any(folder.is_zipped(path) or path.lower().endswith("gz") for path in paths)
     return {} if packed or total < 2 * usual else stamps, max(usual, total // MOST_EXCERPTS)
 
 

@@ -14,6 +14,7 @@ from typing import BinaryIO
 from converters.io.prefetch import LARGEST, Pending, Plan, Prefetcher, kind_of
 from corpus.errors import Drop
 from corpus.files.listing import Listing, is_packed
+from corpus.files.members import IN_TAR
 from corpus.files.pace import Pace
 from corpus.files.packed import Packed
 from corpus.files.store import Span, in_background, length_of
@@ -102,6 +103,10 @@ class Fetcher:
             return open_file(self.tree.store, self.tree.full(path), self._size(path))
         except OSError as error:
             return self._instead(path, error).open()
+
+    def is_zipped(self, path: str) -> bool:
+        packed = self._packed(path)
+        return packed is not None and packed.member.method != IN_TAR
 
     def ends(self, path: str, tail: bool) -> Ends:
         """A file's head, tail and length. Without `tail`, the head may stand for the whole file."""

@@ -147,6 +147,10 @@ class Folder:
         directory, slash, name = path.rpartition("/")
         return name in self.listing(directory or slash).files
 
+    def is_zipped(self, path: str) -> bool:
+        """Whether a file is a member of a zip."""
+        return self.exists(path) and self._fetcher.is_zipped(self.link(path))
+
     def find(self, path: str) -> str | None:
         """A file or folder as it is stored, whatever the case and Unicode form of `path`."""
         found = "/" if path.startswith("/") else ""

@@ -2,6 +2,7 @@
 
 import json
 import random
+import tarfile
 import zipfile
 
 import pytest
@@ -15,6 +16,7 @@ from converters.io import cutting
 from converters.io.folder import Folder
 from converters.job import Job
 from converters.reading import index
+from corpus.files import packed
 from corpus.store.manifest import Settings
 from corpus.store.storage import Storage
 from pipelines.execution.execute import run_indexing
@@ -148,7 +150,16 @@ def test_a_subclass_that_does_not_say_it_is_divisible_is_indexed_whole(
     assert way_of(job("extended", "a.json"), tmp_path / "data", tmp_path) == "whole"
 
 
-def test_a_file_in_an_archive_is_indexed_whole(names, tmp_path):
+@pytest.mark.parametrize("small_bytes", [0, 1 << 20])
+def test_a_file_in_a_tar_is_shared_out(small_bytes, names, tmp_path, monkeypatch):
+    monkeypatch.setattr(packed, "SMALL_BYTES", small_bytes)
+    write(tmp_path / "a.json", coco_document(names))
+    with tarfile.open(tmp_path / "data/pets/labels.tar", "w") as archive:
+        archive.add(tmp_path / "a.json", "a.json")
+    assert way_of(job("coco", "a.json"), tmp_path / "data", tmp_path) == "merged"
+
+
+def test_a_file_in_a_zip_is_indexed_whole(names, tmp_path):
     with zipfile.ZipFile(tmp_path / "data/pets/labels.zip", "w") as archive:
         archive.writestr("a.json", json.dumps(coco_document(names)))
     assert way_of(job("coco", "a.json"), tmp_path / "data", tmp_path) == "whole"
