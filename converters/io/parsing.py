@@ -50,10 +50,12 @@ def identifier(value: Id) -> str:
 
 
 def floats(texts: Sequence[str]) -> list[float]:
-    """The numbers that `float` reads in these texts. Raises ValueError as it does."""
+    """The numbers in these texts. Raises ValueError if one is no number."""
     try:  # Five times as fast, but only for numbers as JSON spells them.
         return msgspec.convert((texts,), _Floats, strict=False).values
     except msgspec.ValidationError:
+        if "_" in "".join(texts):  # Only Python reads 1_0 as ten.
+            raise ValueError("a number has an underscore") from None
         return list(map(float, texts))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -108,7 +108,7 @@ def mask_of(segmentation: Raw, width: int, height: int) -> Mask | None:
     """A lazy mask, parsed only if a task asks; None for an absent or empty `segmentation`."""
     if len(segmentation) < 40 and Raw(b"".join(bytes(segmentation).split())) in _NO_MASK:
         return None
-    return Deferred(partial(parse_mask, segmentation, width, height))
+    return Deferred(parse_mask, segmentation, width, height)
 
 
 def target(labels: Labels, annotation: Raw) -> Region:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVarTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from corpus.errors import Drop
 from corpus.masks import polygons, rle
 from corpus.masks.polygons import Ring, fillable, packed
 from corpus.masks.spans import Integers, Spans
+
+Ts = TypeVarTuple("Ts")
 
 _BATCH = 64
 _FILLED = 128
@@ -90,12 +92,13 @@ class Deferred(Mask):
 
     _mask: Mask | None = None
 
-    def __init__(self, parse: Callable[[], Mask]) -> None:
-        self._parse = parse
+    def __init__(self, parse: Callable[[*Ts], Mask], *arguments: *Ts) -> None:
+        self._parse: Callable[..., Mask] = parse
+        self._arguments: tuple[object, ...] = arguments
 
     def parsed(self) -> Mask:
         if self._mask is None:
-            self._mask = self._parse().parsed()
+            self._mask = self._parse(*self._arguments).parsed()
             self.repairs = self._mask.repairs
         return self._mask
 

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import Literal
 
 import msgspec
@@ -137,7 +136,7 @@ class Scalabel(PerDatasetFormat):
 def _mask(row: Label, width: int, height: int) -> Mask | None:
     if row.rle != _NULL:
         return coco.mask_of(row.rle, width, height)
-    return Deferred(partial(_filled, row.poly2d, width, height)) if len(row.poly2d) > 4 else None
+    return Deferred(_filled, row.poly2d, width, height) if len(row.poly2d) > 4 else None
 
 
 def _filled(raw: Raw, width: int, height: int) -> Mask:

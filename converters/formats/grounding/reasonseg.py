@@ -75,7 +75,7 @@ class Reasonseg(Paired):
         questions = self._questions(folder, pair.label)
         labels = Labels.open(self, folder, pair.key, pair.image)
         painted = partial(_mask, questions.shapes, labels.width, labels.height)
-        mask, void = Deferred(partial(painted, _TARGET)), Deferred(partial(painted, _IGNORE))
+        mask, void = Deferred(painted, _TARGET), Deferred(painted, _IGNORE)
         regions = [labels.target(None, mask)]
         reason = entry.shared(dict[str, str]).get(posixpath.basename(pair.image))
         texts = [questions.text] if isinstance(questions.text, str) else questions.text

@@ -3,7 +3,6 @@
 import base64
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from math import cos, dist, sin, tau
 from typing import Any, Literal
 
@@ -151,7 +150,7 @@ class Labelme(Paired):
 def _add(labels: Labels, name: str, parts: list[tuple[Shape, list[Point]]]) -> None:
     """Add the shapes of one group as one object. A rectangle never becomes a mask."""
     drawn = [(shape, outline) for shape, outline in parts if shape.shape_type not in _BOXES]
-    mask = Deferred(partial(_mask, drawn, labels.width, labels.height)) if drawn else None
+    mask = Deferred(_mask, drawn, labels.width, labels.height) if drawn else None
     loose = any(shape.mask for shape, _ in drawn)  # A bitmap's corners need not be tight.
     box = None if loose else around([at for _, outline in parts for at in outline])
     labels.add(name, box, mask)

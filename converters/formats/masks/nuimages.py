@@ -3,7 +3,6 @@
 import base64
 import posixpath
 from collections.abc import Iterator
-from functools import partial
 from typing import TypeVar
 
 import msgspec
@@ -104,7 +103,7 @@ class Nuimages(PerDatasetFormat):
                 found = rest
             mask = None
             if found.mask:
-                mask = Deferred(partial(_decoded, found.mask, labels.width, labels.height))
+                mask = Deferred(_decoded, found.mask, labels.width, labels.height)
             if name is None:
                 labels.drop("unknown_class")
             elif (region := labels.add(name, found.bbox, mask)) and surface:

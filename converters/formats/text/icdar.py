@@ -4,7 +4,7 @@ import io
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Literal
 
 from converters.formats.base import Proposal, drop_needless_subsets, split_of, subset_of
@@ -18,27 +18,29 @@ from converters.reading.paired import Pair, Paired
 from corpus.errors import Unreadable
 from corpus.items.base import Item
 
-_NUMBER = r"([-+]?+(?:\d++(?:\.\d*+)?+(?:e[-+]?\d++)?+|\.\d++(?:e[-+]?\d++)?+|nan|inf))"
 _SCRIPTS = "Arabic|Bangla|Chinese|Hindi|Japanese|Korean|Latin|Mixed|None|Symbols"
 _COLUMNS = {"difficult": r'[01]\s*,\s*"', "script": rf"(?:{_SCRIPTS}),"}
 _QUOTED = re.compile(r'"(.*)"')
+_WORD = re.compile(r"\w+")
 _SAMPLED_FILES = 20
 
-
-@cache
-def _patterns(corners: int, column: bool) -> list[re.Pattern[str]]:
-    """A line's regular expression with each separator. The text at its end may hold any of them."""
-    fields = [_NUMBER] * 2 * corners + [r"(\w+)"] * column
-    return [
-        re.compile(rf"\ufeff*+{between.join(fields)}(?:{between}(.*))?", re.IGNORECASE)
-        for between in (r"\s*+,\s*", r"\s+", r"\s*+;\s*")
-    ]
+Fields = tuple[list[float], str, str]
+"""A line's corners, its column if it has one, and its text."""
 
 
-def _fields(corners: int, column: bool, line: str) -> tuple[str, ...] | None:
-    for pattern in _patterns(corners, column):
-        if found := pattern.fullmatch(line):
-            return found.groups("")
+def _fields(corners: int, column: bool, line: str) -> Fields | None:
+    """A line's fields, by the first separator that fits. The text may hold any of them."""
+    count, line = 2 * corners, line.lstrip("\ufeff")
+    for separator in (",", None, ";"):
+        fields = line.split(separator, count + column)
+        if len(fields) >= count + column:
+            try:
+                outline = floats(fields[:count])
+            except ValueError:
+                continue
+            value = fields[count].strip() if column else ""
+            if not column or _WORD.fullmatch(value):
+                return outline, value, fields[-1].lstrip() if len(fields) > count + column else ""
     return None
 
 
@@ -60,24 +62,24 @@ class Icdar(TextFormat, Paired):
         if rows and not any(fields for _, fields in rows):
             problem = f"no line has {2 * self.corners} numbers and then text"
             raise Unreadable("label_broken", f"{folder.link(pair.label)}: {problem}")
-        numbers = slice(-1 - bool(self.column))
+        quoted, rated = self.quoted, self.column == "difficult"
         for number, fields in rows:
             if fields is None:
                 labels.drop("malformed_annotation", f"line {number}")
                 continue
-            outline, text = floats(fields[numbers]), fields[-1]
+            outline, column, text = fields
             if len(outline) == 4:
                 x0, y0, x1, y1 = outline
                 if x0 > x1 or y0 > y1:
                     labels.drop("box_inverted", text)
                     continue
                 outline = [x0, y0, x1, y0, x1, y1, x0, y1]
-            if self.quoted and (inner := _QUOTED.fullmatch(text)):
+            if quoted and (inner := _QUOTED.fullmatch(text)):
                 text = inner[1].replace('\\"', '"')
-            self.transcribe(labels, text, outline, self.column != "difficult" or fields[-2] == "0")
+            self.transcribe(labels, text, outline, not rated or column == "0")
         yield labels.finish()
 
-    def _fields(self, line: str) -> tuple[str, ...] | None:
+    def _fields(self, line: str) -> Fields | None:
         """A line's fields. Where quotes show its text, it may have the other number of corners."""
         for corners in (2, 4) if self.quoted else ():
             fields = _fields(corners, bool(self.column), line)

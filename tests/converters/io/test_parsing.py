@@ -26,7 +26,7 @@ def test_numbers_are_those_that_float_reads():
         assert floats(texts) == list(map(float, texts))
 
 
-@pytest.mark.parametrize("text", ["", "1,5", "true", "null", "0x10", "1.2.3"])
+@pytest.mark.parametrize("text", ["", "1,5", "true", "null", "0x10", "1.2.3", "1_0"])
 def test_anything_else_is_refused(text):
     with pytest.raises(ValueError):
         floats(["1", text])
