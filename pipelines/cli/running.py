@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager
 from converters import engines
 from corpus.errors import UsageError
 from pipelines.cli.options import available_cores
-from pipelines.execution.children import GC_THRESHOLDS
 from pipelines.execution.runners import BeamRunner, DaskRunner, LocalCluster, Runner, hush_beam
+from pipelines.execution.tuning import tune
 
 
 @contextmanager
@@ -58,7 +58,7 @@ def _runner(
         # The command only indexes and commits: it needs neither NumPy's threads, nor a search for
         # cycles among all that it imports, now or as it ends.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        gc.set_threshold(*GC_THRESHOLDS)
+        tune()
         atexit.register(gc.freeze)
         with ExitStack() as exits:
             cluster = LocalCluster(workers or engines.workers(specs, available_cores()), exits)

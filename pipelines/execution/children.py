@@ -10,17 +10,11 @@ from typing import Self
 
 from corpus.parallel import when_closed
 
-ENVIRONMENT = {
-    # Each core has a process, so threads inside the numeric libraries would only compete.
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"),
-    # glibc would return each frame's arrays to the kernel, which clears them again for the next.
-    "MALLOC_ARENA_MAX": "1",
-    "MALLOC_MMAP_THRESHOLD_": str(64 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
-}
-"""A child's variables, unless the user has set them."""
-GC_THRESHOLDS = 50_000, 20, 100
-"""Items hold few cycles, so frequent searches for them are wasted."""
+ENVIRONMENT = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+)
+"""A child's variables, unless the user has set them. With a process on each core, threads inside
+the numeric libraries would only compete."""
 
 
 class Child:

@@ -1,11 +1,10 @@
 """The steps of work, such as indexing a job and converting a unit, and what failures mean."""
 
 import errno
-import gc
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 
 import msgspec
 
@@ -20,7 +19,7 @@ from corpus.files.store import Store
 from corpus.store.shards import ShardWriter
 from corpus.store.storage import Storage
 from corpus.store.working import Working
-from pipelines.execution.children import GC_THRESHOLDS
+from pipelines.execution.tuning import tune
 from pipelines.planning.work import (
     ArchiveWork,
     ExcerptWork,
@@ -71,7 +70,7 @@ def convert(work: UnitWork | SceneWork, trace: Refusal | None = None) -> str:
 def _attempt(step: Callable[[], None]) -> str:
     """Run a step, and again while storage fails. Raises only if the output has no room."""
     pauses = list(RETRY_PAUSES)
-    _tune_memory()
+    tune()
     while True:
         try:
             step()
@@ -89,14 +88,6 @@ def _attempt(step: Callable[[], None]) -> str:
             time.sleep(pauses.pop(0))
         else:
             return ""
-
-
-@cache
-def _tune_memory() -> None:
-    gc.set_threshold(*GC_THRESHOLDS)
-    # Once glibc has freed a block this large, it reuses smaller ones. Until then it hands each
-    # image's buffers back to the kernel, and the next image faults them in again.
-    bytes(30 << 20)
 
 
 def _index(work: IndexWork) -> None:
