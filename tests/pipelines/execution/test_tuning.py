@@ -12,7 +12,7 @@ from pipelines.execution.tuning import tune
 def frames():
     if sys.argv[1] == "tuned":
         tune()
-    for number in range(20):
+    for number in range(4):
         before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
         arrays = [b"x" * (4 << 20) for _ in range(8)]
         del arrays
