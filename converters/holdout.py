@@ -59,11 +59,12 @@ class HeldOutJob(Job, frozen=True, kw_only=True):
         entries: list[IndexEntry],
         refusal: Refusal | None = None,
         step: int = 1,
+        boxed: bool = False,
     ) -> Iterator[Item | Lost]:
         if self.reader().footage:  # An entry is a whole video, and slow to read.
             yield from super().items(folder, [e for e in entries if self._takes(e.key)], refusal)
             return
-        for item in super().items(folder, entries, refusal, step):
+        for item in super().items(folder, entries, refusal, step, boxed):
             if not isinstance(item, Lost):
                 if self._takes(group_of(item, self.origin)):
                     yield item

@@ -15,6 +15,7 @@ from converters.io.excerpts import Excerpt
 from converters.io.folder import Folder, is_image
 from converters.io.pictures import read_headers
 from converters.origins import Sightings
+from converters.plain import boxed_images
 from converters.reading.base import Format
 from converters.reading.index import Index, IndexEntry, stamped_files
 from corpus.errors import Drop, InputError, Missing, Unreadable
@@ -133,19 +134,28 @@ class Job(msgspec.Struct, frozen=True):
         entries: list[IndexEntry],
         refusal: Refusal | None = None,
         step: int = 1,
+        boxed: bool = False,
     ) -> Iterator[Item | Lost]:
-        """The entries' items. So many are tested, and have their headers read, in each `step`."""
+        """The entries' items. So many are tested, and have their headers read, in each `step`.
+
+        With `boxed`, an image may come as a BoxedImage.
+        """
         reader = self.reader()
         folder.prefetch(stamped_files(entries))
         for start in range(0, len(entries), step):
             some = entries[start : start + step]
             refused = refusal(some) if refusal else [None] * len(some)
             drops = [one.drop() if one.loss else no for one, no in zip(some, refused, strict=True)]
+            wanted = [one for one, drop in zip(some, drops, strict=True) if not drop]
             if step > 1:
-                wanted = zip(some, drops, strict=True)
-                firsts = [one.files[0] for one, drop in wanted if one.files and not drop]
-                read_headers(folder, filter(is_image, firsts))
+                read_headers(
+                    folder, filter(is_image, [one.files[0] for one in wanted if one.files])
+                )
+            plain = boxed_images(reader, folder, wanted) if boxed else {}
             for entry, drop in zip(some, drops, strict=True):
+                if not drop and entry.join in plain:
+                    yield plain[entry.join]
+                    continue
                 done = 0
                 try:
                     if drop:

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, field_validator, model_validator
 
@@ -22,6 +22,7 @@ from corpus.text import class_name
 
 if TYPE_CHECKING:
     from converters.formats.base import Proposal
+    from converters.reading.coordinates import BoxOrder, Units
 
 
 def _slashed(path: str) -> str:
@@ -58,6 +59,18 @@ class ClassNames(dict[str, str]):
             with suppress(Drop):
                 kept[self[name]] = None
         return list(kept)
+
+
+class PlainBoxes(NamedTuple):
+    """An image's objects as its file gives them: a class's name and four numbers for each."""
+
+    names: Sequence[str]
+    numbers: Sequence[float]
+    order: "BoxOrder"
+    units: "Units"
+    """Like `order`, they are the same for all of a reader's images."""
+    size: tuple[float, float] | None = None
+    """The width and height that the file states."""
 
 
 class Format(BaseModel, ABC):
@@ -123,6 +136,14 @@ class Format(BaseModel, ABC):
         Raise Drop to lose the whole entry, or yield a Drop for each item that is lost.
         """
 
+    def plain_boxes(self, entry: IndexEntry, folder: Folder) -> PlainBoxes | None:
+        """A short cut for tasks that need only boxes, if `read` would do nothing but add these.
+
+        The image is the entry's first file. On None, a Drop or JSON that does not decode, `read` is
+        called after all. A subclass does not inherit it, since it may read in its own way.
+        """
+        return None
+
     @classmethod
     def detect(cls, folder: Folder) -> "Iterable[Proposal]":
         """The ways in which `snvc convert` can read `folder`; none if it is in another format."""
@@ -145,6 +166,8 @@ class Format(BaseModel, ABC):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         cls.divisible = vars(cls).get("divisible", False)
+        if "plain_boxes" not in vars(cls):
+            cls.plain_boxes = Format.plain_boxes  # type: ignore[method-assign]
 
     @cached_property
     def class_names(self) -> ClassNames:

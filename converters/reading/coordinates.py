@@ -1,8 +1,8 @@
 """The order and units of coordinates, for formats whose files do not state them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from math import cos, radians, sin
-from typing import Literal
+from typing import Any, Literal
 
 from converters.reading.labels import Labels
 from corpus.items.image import Box
@@ -15,11 +15,17 @@ _EXTENTS = {"fractions": 1, "percent": 100, "thousandths": 1000}
 
 def scale_of(units: Units, labels: Labels) -> tuple[float, float]:
     """The pixels in one unit, across and down."""
+    return scale_for(units, labels.width, labels.height)
+
+
+def scale_for(units: Units, width: Any, height: Any) -> tuple[Any, Any]:
+    """The same for an image's size, or for columns of sizes."""
     extent = _EXTENTS.get(units)
-    return (labels.width / extent, labels.height / extent) if extent else (1.0, 1.0)
+    return (width / extent, height / extent) if extent else (1.0, 1.0)
 
 
-def in_pixels(box: Sequence[float], order: BoxOrder, scale: tuple[float, float]) -> Box:
+def in_pixels(box: Iterable[Any], order: BoxOrder, scale: tuple[Any, Any]) -> Box:
+    """A box's corners, from its four numbers. Columns of numbers give columns of corners."""
     x0, y0, x1, y1 = box
     if order != "xyxy":
         if order == "cxcywh":

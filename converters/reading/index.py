@@ -111,11 +111,14 @@ class IndexEntry(msgspec.Struct, array_like=True, gc=False):
 
     def attached(self, shape: type[T]) -> list[T | Malformed]:
         """The records that `Index.attach` gave the entry, in order, each decoded as `shape`."""
-        found: list[T | Malformed]
         try:
-            found = _decode_list(shape)(b"[%b]" % b",".join(self.attachments))
+            return [*self.all_attached(shape)]
         except msgspec.ValidationError:
-            found = [parsed(raw, shape) for raw in self.attachments]
+            return [parsed(raw, shape) for raw in self.attachments]
+
+    def all_attached(self, shape: type[T]) -> list[T]:
+        """The same, if all fit `shape`. Else it raises msgspec's ValidationError."""
+        found: list[T] = _decode_list(shape)(b"[%b]" % b",".join(self.attachments))
         return found
 
     def shared(self, shape: type[T]) -> T:

@@ -28,7 +28,7 @@ from corpus.masks.kinds import LabelMap, MapSegment, Mask
 
 T = TypeVar("T")
 
-_ROUNDING = 0.01
+ROUNDING = 0.01
 """The pixels by which a shape may leave the image and be clipped without a note."""
 _CLIPPED = Note("repaired", "box_clipped")
 
@@ -294,7 +294,7 @@ class Labels:
         if not isfinite(left + top + right + bottom):
             reason = "box_not_finite"
         elif x0 < x1 and y0 < y1:
-            if max(x0 - left, y0 - top, right - x1, bottom - y1) > _ROUNDING:
+            if max(x0 - left, y0 - top, right - x1, bottom - y1) > ROUNDING:
                 self.item.notes.append(_CLIPPED)
             return x0, y0, x1, y1
         elif left > right or top > bottom:

@@ -6,14 +6,14 @@ from itertools import accumulate, pairwise
 from math import nextafter
 from operator import iadd
 from struct import Struct
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corpus.images import Size
 
-T = TypeVar("T")
+Column = TypeVar("Column", bound=list[Any] | NDArray[Any])
 Fractions = NDArray[np.float64]
 Steps = NDArray[np.intp]
 """Thousandths of an image's width or height, from 0 to 999."""
@@ -50,9 +50,11 @@ def within(pixels: NDArray[np.float64], extents: NDArray[np.float64]) -> Fractio
 def array(shapes: Iterable[Sequence[float]], points: int) -> NDArray[np.float64]:
     """Shapes of so many `points` each, as shapes x points x 2."""
     shapes = list(shapes)
-    numbers: list[float] = reduce(iadd, map(tuple, shapes), [])
-    packed = Struct(f"{len(numbers)}d").pack(*numbers)  # Twice as fast as NumPy's own ways.
-    return np.frombuffer(packed).reshape(len(shapes), points, 2)
+    return flat_array(reduce(iadd, map(tuple, shapes), [])).reshape(len(shapes), points, 2)
+
+
+def flat_array(numbers: Sequence[float]) -> NDArray[np.float64]:
+    return np.frombuffer(Struct(f"{len(numbers)}d").pack(*numbers))  # Twice as fast as `np.array`.
 
 
 def extents(counts: Sequence[int], sizes: Sequence[Size]) -> NDArray[np.float64]:
@@ -104,6 +106,7 @@ def tags(numbers: Steps, before: str, after: str) -> list[str]:
     return written(numbers, before, after + "\n").split("\n")[:-1]
 
 
-def in_runs(values: list[T], counts: Iterable[int]) -> list[list[T]]:
+def in_runs(values: Column, counts: Iterable[int]) -> list[Column]:
     """The values, cut into runs of these lengths."""
-    return [values[start:end] for start, end in pairwise(accumulate(counts, initial=0))]
+    runs = [values[start:end] for start, end in pairwise(accumulate(counts, initial=0))]
+    return cast(list[Column], runs)

@@ -27,6 +27,7 @@ Tags = list[list[str]]
 """The encoded shapes of each image."""
 
 UNLABELLED = "unvisible"  # The trained models expect this spelling.
+POINTS = {"point": 1, "bbox": 2}
 _BOX = "<bbox>[", "]</bbox>"
 
 
@@ -41,13 +42,21 @@ class Instance(NamedTuple):
 class Shapes:
     """The boxes or the points on some images, as columns. A box is at least one step in size."""
 
-    def __init__(self, tag: Tag, shapes: Sequence[Sequence[Any]], sizes: Sequence[Size]) -> None:
-        points, steps = (2, coordinates.box_steps) if tag == "bbox" else (1, coordinates.steps)
-        self.counts = list(map(len, shapes))
-        self.fractions = coordinates.fractions(chain(*shapes), points, self.counts, sizes)
+    def __init__(
+        self, tag: Tag, pixels: NDArray[np.float64], counts: Sequence[int], sizes: Sequence[Size]
+    ) -> None:
+        """`pixels` has a row for each shape, and the images have `counts` of them."""
+        points, steps = POINTS[tag], coordinates.box_steps if tag == "bbox" else coordinates.steps
+        self.counts, extents = counts, coordinates.extents(counts, sizes)
+        self.fractions = coordinates.within(pixels.reshape(-1, points, 2), extents)
         self._steps, self._around = steps(self.fractions), (f"<{tag}>[", f"]</{tag}>")
         self.width = len(coordinates.written(np.zeros((1, points, 2), int), *self._around))
         """The characters in each one's tag."""
+
+    @classmethod
+    def of(cls, tag: Tag, shapes: Sequence[Sequence[Any]], sizes: Sequence[Size]) -> "Shapes":
+        pixels = coordinates.array(chain(*shapes), POINTS[tag])
+        return cls(tag, pixels, list(map(len, shapes)), sizes)
 
     def text(self, order: NDArray[np.intp]) -> str:
         """The tags of these shapes, one after another."""
@@ -59,7 +68,7 @@ class Shapes:
 
 def encode_boxes(boxes: Sequence[Sequence[Box]], sizes: Sequence[Size]) -> Tags:
     """The `<bbox>` tags of the boxes on each image."""
-    return Shapes("bbox", boxes, sizes).tags()
+    return Shapes.of("bbox", boxes, sizes).tags()
 
 
 def encode_polygons(polygons: Sequence[Sequence[Sequence[Point]]], sizes: Sequence[Size]) -> Tags:

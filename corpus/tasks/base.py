@@ -150,6 +150,8 @@ class Task(ABC, Generic[ItemT]):
     variants: ClassVar[Collection[str]] = ("",)
     scales: ClassVar[bool] = False
     """Whether `--max-side` shrinks its targets."""
+    boxes_suffice: ClassVar[bool] = False
+    """Whether it takes a BoxedImage, which is quicker to read."""
     version: ClassVar[int] = 1
     """The version of the task's output. Raise it at any change, so that old builds go stale."""
 

@@ -1,6 +1,7 @@
 """YOLO: one text file for each image, whose rows are boxes, polygons or poses in fractions."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from math import inf
 from typing import Any, Literal
 
@@ -11,7 +12,7 @@ from converters.formats.base import BOX_TASKS, INSTANCE_MASK_TASKS, Proposal
 from converters.formats.probing.yolo import LARGEST, Description, propose, read_description
 from converters.io.folder import Folder
 from converters.io.parsing import floats, read_text
-from converters.reading.base import Paths
+from converters.reading.base import Paths, PlainBoxes
 from converters.reading.coordinates import BoxOrder, in_pixels
 from converters.reading.index import IndexEntry
 from converters.reading.labels import Labels, pairs
@@ -22,10 +23,14 @@ from corpus.items.image import Point, around
 from corpus.masks.kinds import Polygons
 
 
-class Classes(msgspec.Struct):
+class Classes(msgspec.Struct, dict=True):
     names: dict[int, str]
     vocabulary: list[str]
     joints: dict[int, list[str]]
+
+    @cached_property
+    def by_text(self) -> dict[str, str]:
+        return {str(number): name for number, name in self.names.items()}
 
 
 class Yolo(Paired):
@@ -88,6 +93,19 @@ class Yolo(Paired):
         if broken and len(broken) == rows:
             raise Unreadable("label_broken", f"{folder.link(pair.label)}: {broken[0]}")
         yield labels.finish(classes.vocabulary)
+
+    def plain_boxes(self, entry: IndexEntry, folder: Folder) -> PlainBoxes | None:
+        known, fields = entry.shared(Classes).by_text, list[str]()
+        for row in map(str.split, read_text(folder, entry.files[1], self.encoding).splitlines()):
+            if row and (len(row) != 5 or row[0] not in known or self.extra_columns):
+                return None
+            fields += row
+        names = [*map(known.__getitem__, fields[::5])]
+        del fields[::5]
+        try:
+            return PlainBoxes(names, floats(fields), self.box_order, "fractions")
+        except ValueError:
+            return None
 
     def _add(self, labels: Labels, classes: Classes, row: list[float]) -> None:
         number: Any = row[0]  # 1.0 finds the key 1.

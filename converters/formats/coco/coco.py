@@ -19,7 +19,7 @@ from converters.io.excerpts import Excerpt
 from converters.io.folder import Folder
 from converters.io.parsing import Flag, Id, identifier, parse_json, parsing
 from converters.reading import coco
-from converters.reading.base import Format, Paths
+from converters.reading.base import Format, Paths, PlainBoxes
 from converters.reading.coordinates import BoxOrder, Units, in_pixels, scale_of, turned
 from converters.reading.index import Index, IndexEntry, Malformed, parsed
 from converters.reading.labels import Labels
@@ -56,6 +56,11 @@ class Categories(msgspec.Struct, dict=True):
             found[name] = found[int(name) if re.fullmatch(r"0|[1-9]\d*", name) else name] = category
         return found
 
+    @cached_property
+    def things(self) -> dict[Id | None, str]:
+        """The names of the categories that are not stuff, like `by_id`."""
+        return {id: str(one.name) for id, one in self.by_id.items() if one.isthing in (None, True)}
+
     def names(self, ids: Iterable[Id]) -> list[str]:
         return [str(self.by_id[one].name) for one in ids if one in self.by_id]
 
@@ -69,6 +74,16 @@ class Annotation(msgspec.Struct, gc=False):
     ignore: Flag = None
     uncertain: Flag = None
     attributes: Raw = Raw()
+
+
+class Plain(msgspec.Struct, gc=False, forbid_unknown_fields=True):
+    """An annotation with a box, and with no field that gives it a special meaning."""
+
+    category_id: Id
+    bbox: Box
+    segmentation: Raw = Raw()
+    iscrowd: Literal[0] = 0
+    ignore: Literal[0] = 0
 
 
 class CvatAttributes(msgspec.Struct, gc=False):
@@ -193,6 +208,20 @@ class Coco(Format):
         yield labels.finish(
             looked_for, self.class_names.of(categories.names(partial)) if partial else ()
         )
+
+    def plain_boxes(self, entry: IndexEntry, folder: Folder) -> PlainBoxes | None:
+        if "boxes" not in self.shapes or self.label or self.label_field or self.crowd_classes:
+            return None
+        image, things = entry.record(coco.Image), entry.shared(Categories).things
+        if image.not_exhaustive_category_ids:
+            return None
+        names, numbers = [], list[float]()
+        for annotation in entry.all_attached(Plain):
+            if annotation.category_id not in things:
+                return None
+            names.append(things[annotation.category_id])
+            numbers += annotation.bbox
+        return PlainBoxes(names, numbers, self.box_order, self.units, image.size)
 
     def annotate(
         self, labels: Labels, entry: IndexEntry, folder: Folder, known: Categories

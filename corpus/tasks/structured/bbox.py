@@ -5,6 +5,7 @@ from corpus.tasks.structured.find_all import FindAll
 
 class Bbox(FindAll):
     name = "bbox"
+    boxes_suffice = True
 
 
 TASK = Bbox()

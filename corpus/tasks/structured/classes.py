@@ -1,16 +1,17 @@
 """A batch's objects by image and class, for the tasks that ask for every instance."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from corpus.codec import markup
+from corpus.codec import coordinates, markup
+from corpus.codec.coordinates import in_runs
 from corpus.errors import Drop, Unreadable
-from corpus.items.image import ImageItem, Region
+from corpus.items.image import BoxedImage, ImageItem, Region
 from corpus.rng import Rows
 from corpus.sample import Sample
 from corpus.tasks.base import Context
@@ -43,18 +44,20 @@ class Classes:
     """
 
     def __init__(self, tag: markup.Tag, items: Sequence[ImageItem]) -> None:
-        sizes = [item.picture.size for item in items]
-        regions = [askable(item.regions, item) for item in items]
-        shapes = shapes_of(tag, regions, sizes)
         self.drops: dict[int, Drops] = {}
         self.broken: dict[int, Unreadable] = {}
         """What is left out, by the number of its image."""
-        for number, item in enumerate(items):
-            if len(regions[number]) < len(item.regions) or type(shapes[number]) is WithDrops:
-                regions[number], shapes[number] = self._sort_out(number, item, shapes[number])
-
-        self.shapes = markup.Shapes(tag, shapes, sizes)
-        labels = [region.label for region in chain(*regions)]
+        others = {n: item for n, item in enumerate(items) if type(item) is not BoxedImage}
+        found = self._objects(tag, others)
+        each, pixels = zip(
+            *[
+                (one.labels, one.corners) if type(one) is BoxedImage else next(found)
+                for one in items
+            ],
+            strict=True,
+        )
+        sizes, labels = [item.picture.size for item in items], list(chain(*each))
+        self.shapes = markup.Shapes(tag, np.concatenate(pixels), list(map(len, each)), sizes)
         images = np.arange(len(items)).repeat(self.shapes.counts)
         names: dict[str, int] = {}
         keys = images * len(labels) + np.fromiter(map(names.setdefault, labels, count()), int)
@@ -74,6 +77,20 @@ class Classes:
         """Runs of tags, from a text in which each has as many characters as those of `text`."""
         first, end = starts * self.shapes.width, (starts + counts) * self.shapes.width
         return [text[a:b] for a, b in zip(first.tolist(), end.tolist(), strict=True)]
+
+    def _objects(
+        self, tag: markup.Tag, items: Mapping[int, ImageItem]
+    ) -> Iterator[tuple[list[str], Any]]:
+        """The classes and the shapes to ask for on each image, as a BoxedImage has them."""
+        regions = [askable(item.regions, item) for item in items.values()]
+        shapes = shapes_of(tag, regions, [item.picture.size for item in items.values()])
+        for place, (number, item) in enumerate(items.items()):
+            if len(regions[place]) < len(item.regions) or type(shapes[place]) is WithDrops:
+                regions[place], shapes[place] = self._sort_out(number, item, shapes[place])
+        points, counts = markup.POINTS[tag], list(map(len, regions))
+        pixels = coordinates.array(chain(*shapes), points).reshape(-1, 2 * points)
+        labels = [region.label for region in chain(*regions)]
+        return zip(in_runs(labels, counts), in_runs(pixels, counts), strict=True)
 
     def _sort_out(
         self, number: int, item: ImageItem, shapes: Iterable[Any]
@@ -111,6 +128,9 @@ class ByClass(StructuredTask):
         self, classes: Classes, items: Sequence[ImageItem], context: Context
     ) -> list[Prepared]:
         """What comes of each item, without the drops that `classes` has."""
+
+    def annotations(self, item: ImageItem) -> int:
+        return len(item.labels if type(item) is BoxedImage else item.regions)
 
     def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
         # The first item keeps the batch's classes, which the next task often needs too.

@@ -5,6 +5,7 @@ from corpus.tasks.structured.find_all import FindAll
 
 class Layout(FindAll):
     name = "layout"
+    boxes_suffice = True
 
 
 TASK = Layout()

@@ -82,7 +82,7 @@ def _encoded(
     failed = {number: own for number, own in enumerate(shapes) if type(own) is WithDrops}
     for number, own in failed.items():
         shapes[number] = [one for one in own if not isinstance(one, Drop)]
-    encoded: list[Sequence[str | Drop]] = [*markup.Shapes(tag, shapes, sizes).tags()]
+    encoded: list[Sequence[str | Drop]] = [*markup.Shapes.of(tag, shapes, sizes).tags()]
     for number, own in failed.items():
         tags = iter(encoded[number])
         encoded[number] = WithDrops(one if isinstance(one, Drop) else next(tags) for one in own)

@@ -41,6 +41,7 @@ def _exemplars(classes: Classes, drafts: Drafts, rows: Rows) -> list[str]:
 class VisualPrompt(ByClass):
     name = "visual_prompt"
     version = 3
+    boxes_suffice = True
 
     def made(
         self, classes: Classes, items: Sequence[ImageItem], context: Context

@@ -17,7 +17,7 @@ def alone(encode):
 
 
 def encode_points(points, sizes):
-    return markup.Shapes("point", points, sizes).tags()
+    return markup.Shapes.of("point", points, sizes).tags()
 
 
 encode_box, encode_point = alone(markup.encode_boxes), alone(encode_points)

@@ -240,13 +240,18 @@ def test_a_reader_says_that_the_corpus_changed(convert, tmp_path, out):
 
 
 @pytest.mark.parametrize("error", [KeyError, ValueError])
-@pytest.mark.parametrize(("owner", "method"), [(Labels, "add"), (Yolo, "prepare")])
-def test_an_error_in_our_code_is_our_bug(convert, tmp_path, monkeypatch, error, owner, method):
+@pytest.mark.parametrize(
+    ("owner", "method", "task"),
+    [(Labels, "add", "point"), (Yolo, "prepare", "bbox"), (Yolo, "plain_boxes", "bbox")],
+)
+def test_an_error_in_our_code_is_our_bug(
+    convert, tmp_path, monkeypatch, error, owner, method, task
+):
     def faulty(*arguments, **keys):
         raise error("slip")
 
     monkeypatch.setattr(owner, method, faulty)
-    said = convert(yolo(tmp_path / "pets"), "--max-error-rate", 1, status=1)
+    said = convert(yolo(tmp_path / "pets"), "--max-error-rate", 1, status=1, tasks=task)
     assert "snvc has a bug" in said and "label_broken" not in said
 
 
