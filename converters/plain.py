@@ -1,10 +1,9 @@
-"""Reads a batch's plain images as columns: those in which `Labels` would find nothing to note.
+"""Reads a batch's plain images as columns: those whose boxes `Labels` would all keep.
 
-It only selects. An image in any doubt is left to its reader's `read`, which has the rules.
+It has no rule of its own. `Labels` clips a box, and an image in any doubt is left to `read`.
 """
 
-from collections.abc import Iterable, Sequence
-from itertools import compress
+from collections.abc import Iterable
 
 import msgspec
 import numpy as np
@@ -15,12 +14,10 @@ from converters.io.pictures import read_picture
 from converters.reading.base import Format
 from converters.reading.coordinates import in_pixels, scale_for
 from converters.reading.index import IndexEntry
-from converters.reading.labels import ROUNDING
+from converters.reading.labels import Labels
 from corpus.codec import coordinates
 from corpus.errors import Drop
 from corpus.items.image import BoxedImage
-
-Numbers = NDArray[np.float64]
 
 _WEIGHTS = np.sqrt([2, 3, 5, 7])
 """Those under which different boxes hardly ever have one sum."""
@@ -48,25 +45,30 @@ def boxed_images(
         return {}
 
     counts = [len(item.labels) for item in items]
+    images = np.arange(len(items)).repeat(counts)
     sizes = coordinates.extents(counts, [item.picture.size for item in items])[:, 0]
     with np.errstate(all="ignore"):
         given = coordinates.flat_array(numbers).reshape(len(sizes), 4)
-        pixels = np.stack(in_pixels(given.T, order, scale_for(units, *sizes.T)), axis=1)
-        corners = pixels.clip(0, np.tile(sizes, 2))
-        plain = _are_plain(pixels, corners, counts)
+        corners = np.stack(in_pixels(given.T, order, scale_for(units, *sizes.T)), axis=1)
+        doubtful = set(images[_twins(corners, images)].tolist())
+    low, high = corners[:, :2], corners[:, 2:]
+    odd = np.flatnonzero(~((low >= 0) & (low < high) & (high <= sizes)).all(axis=1))
+    for row, image, box in zip(odd, images[odd].tolist(), corners[odd].tolist(), strict=True):
+        item = items[image]
+        rules = Labels(reader, item.key, item.picture)
+        try:
+            corners[row] = rules.clipped(box)
+            item.notes += rules.item.notes
+        except Drop:
+            doubtful.add(image)
     for item, own in zip(items, coordinates.in_runs(corners, counts), strict=True):
         item.corners = own
-    return dict(compress(zip(joins, items, strict=True), plain))
+    return {joins[image]: item for image, item in enumerate(items) if image not in doubtful}
 
 
-def _are_plain(pixels: Numbers, clipped: Numbers, counts: Sequence[int]) -> list[bool]:
-    """For each image, whether its boxes have area, lie inside it and all differ."""
-    images = np.arange(len(counts)).repeat(counts)
-    plain = np.ones(len(counts), bool)
-    plain[images[np.nonzero(~(abs(pixels - clipped) <= ROUNDING))[0]]] = False
-    plain[images[np.nonzero(clipped[:, :2] >= clipped[:, 2:])[0]]] = False
-    marks = sum(side * weight for side, weight in zip(clipped.T, _WEIGHTS, strict=True)) + images
+def _twins(corners: NDArray[np.float64], images: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The boxes that may be the same as another on their image."""
+    marks = sum(side * weight for side, weight in zip(corners.T, _WEIGHTS, strict=True)) + images
     order = marks.argsort()
-    twins = np.flatnonzero(np.diff(marks[order]) == 0)
-    plain[images[order[twins]]] = plain[images[order[twins + 1]]] = False
-    return list(plain.tolist())
+    same = np.flatnonzero(np.diff(marks[order]) == 0)
+    return np.concatenate((order[same], order[same + 1]))

@@ -28,7 +28,7 @@ from corpus.masks.kinds import LabelMap, MapSegment, Mask
 
 T = TypeVar("T")
 
-ROUNDING = 0.01
+_ROUNDING = 0.01
 """The pixels by which a shape may leave the image and be clipped without a note."""
 _CLIPPED = Note("repaired", "box_clipped")
 
@@ -132,7 +132,7 @@ class Labels:
             if box:
                 x0, y0, x1, y1 = box
                 if not (0.0 <= x0 < x1 <= self._right and 0.0 <= y0 < y1 <= self._bottom):
-                    box = self._clipped(box, not (mask or point or keypoints is not None))
+                    box = self.clipped(box, not (mask or point or keypoints is not None))
         except Drop as drop:
             if drop.reason in _NO_OBJECT:
                 self.drop(drop.reason, drop.detail)
@@ -152,7 +152,7 @@ class Labels:
         if not (box or mask):
             raise Drop("no_shape")
         if box and not (0 <= box[0] < box[2] <= self.width and 0 <= box[1] < box[3] <= self.height):
-            box = self._clipped(box, needed=not mask)
+            box = self.clipped(box, needed=not mask)
         return Region("", box, mask, crowd=crowd)
 
     def add(
@@ -220,7 +220,7 @@ class Labels:
             x0, y0, x1, y1 = box
             inside = 0.0 <= x0 < x1 <= self._right and 0.0 <= y0 < y1 <= self._bottom
             if not inside:
-                self._clipped(box, needed=True)
+                self.clipped(box)
         except Drop as drop:
             self.drop(drop.reason, drop.detail)
             return
@@ -288,13 +288,14 @@ class Labels:
             self.item.partial = frozenset(partial)
         return self.item
 
-    def _clipped(self, box: Box, needed: bool) -> Box | None:
+    def clipped(self, box: Box, needed: bool = True) -> Box | None:
+        """The part of a box that is in the image. If there is none, a `needed` one raises Drop."""
         left, top, right, bottom = box
         (x0, y0), (x1, y1) = self._nearest((left, top)), self._nearest((right, bottom))
         if not isfinite(left + top + right + bottom):
             reason = "box_not_finite"
         elif x0 < x1 and y0 < y1:
-            if max(x0 - left, y0 - top, right - x1, bottom - y1) > ROUNDING:
+            if max(x0 - left, y0 - top, right - x1, bottom - y1) > _ROUNDING:
                 self.item.notes.append(_CLIPPED)
             return x0, y0, x1, y1
         elif left > right or top > bottom:
