@@ -120,9 +120,14 @@ class Fetcher:
             found = self._prefetcher.keep(path, self._read(path))
         return _ends_of(found) if isinstance(found, bytes) else found or self._ends(path, tail)
 
-    def quick_ends(self, paths: Iterable[str], head: int) -> Iterator[Ends | None]:
-        """The `ends` of files, for as long as they are loose on a warm disk. None for a failure."""
+    def quick_ends(self, paths: Sequence[str], head: int) -> Iterator[Ends | None]:
+        """The `ends` of files, for as long as they are loose on a warm disk. None for a failure.
+
+        Slow storage gives none, but starts on them while the reader waits for its labels.
+        """
         pace, tree = self.pace, self.tree
+        if pace.slow and paths:
+            self._begin(paths[0], whole=False)
         if not tree.store.local or tree.archives or self._any_packed:
             return
         root = tree.full("")
@@ -180,13 +185,17 @@ class Fetcher:
         return size is not None and size <= (LARGEST if path in self._stamps else _SMALL)
 
     def _take(self, path: str, whole: bool) -> bytes | Ends | None:
+        self._begin(path, whole)
+        found: bytes | Ends | None = self._prefetcher.take(path)
+        return found
+
+    def _begin(self, path: str, whole: bool) -> None:
         if self._plan is None:
             self._plan = Plan.of({at: length_of(one) for at, one in self._stamps.items() if one})
         plan = self._plan
         if path not in self._stamps:
             plan = self._guesses if path in self._guesses.places else self._run_through(path)
-        found: bytes | Ends | None = self._prefetcher.take(path, whole, plan, self._start)
-        return found
+        self._prefetcher.begin(path, whole, plan, self._start)
 
     def _start(self, paths: Sequence[str], whole: bool) -> list[Pending | None]:
         store, started = self.tree.store, dict[str, Pending]()

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
-AHEAD_BYTES, AHEAD_FILES = 96 << 20, 1024
+AHEAD_BYTES, AHEAD_FILES = 96 << 20, 2048
 """What may be on its way or waiting to be read."""
 KEPT_BYTES = 160 << 20
 """What is kept behind the reader, since several tasks may read one file."""
@@ -109,8 +109,8 @@ class Prefetcher:
         self._kept: OrderedDict[str, tuple[Any, int]] = OrderedDict()
         self._weight = 0
 
-    def take(self, path: str, whole: bool, plan: Plan, start: Start) -> Any:
-        """What was fetched of a file, or None. A request that failed is left to the caller."""
+    def begin(self, path: str, whole: bool, plan: Plan, start: Start) -> None:
+        """Fetch a file and those of its kind that follow, without waiting."""
         if place := plan.places.get(path):
             lane, number = place
             lane.whole += 2 if whole else -1
@@ -119,6 +119,9 @@ class Prefetcher:
                 self._advance(plan, lane, number, start)
                 for other in eager:
                     self._advance(plan, other, 0, start)
+
+    def take(self, path: str) -> Any:
+        """What was fetched of a file, or None. A request that failed is left to the caller."""
         if (kept := self._kept.get(path)) is None:
             return None
         found, weight = kept

@@ -40,12 +40,12 @@ def _splits(ctx: click.Context, option: Any, values: tuple[str, ...]) -> tuple[s
     return tuple(choice.convert(word, option, ctx) for word in words(values))
 
 
-workers = click.option(
-    "--workers",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Processes to use; 1 works in this one.  [default: one for each core]",
-)
+def _workers(default: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    text = f"Processes to use; 1 works in this one.  [default: {default}]"
+    return click.option("--workers", type=click.IntRange(1), metavar="N", help=text)
+
+
+workers = _workers("one for each core")
 
 
 def _data_roots(ctx: click.Context, option: Any, values: tuple[str, ...]) -> dict[str, str] | None:
@@ -188,7 +188,7 @@ _SHARED = [
         is_flag=True,
         help="Rebuild all, and replace a fuller build or another dataset.",
     ),
-    workers,
+    _workers("one for each core; from a URL, half as many again"),
     scheduler,
 ]
 

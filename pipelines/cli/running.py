@@ -20,18 +20,28 @@ def runner_for(
     workers: int | None = None,
     scheduler: str | None = None,
     beam: tuple[str, ...] = (),
+    data: str | None = None,
 ) -> Iterator[Runner]:
-    """The runner for a build into `out` with the engines in `specs`.
+    """The runner for a build from `data` into `out` with the engines in `specs`.
 
     For a new corpus, a local cluster starts at once, while the command is still importing.
     """
-    with _runner(out, specs, workers, scheduler, beam) as runner:
+    with _runner(out, specs, workers, scheduler, beam, data) as runner:
         from corpus.files import scans
         from corpus.store.storage import absolute
         from pipelines.execution.archives import indexed_by
 
         with indexed_by(runner, out), scans.remembered(absolute(out)):
             yield runner
+
+
+def default_workers(specs: tuple[str, ...], data: str | None) -> int:
+    """The size of a local cluster, if `--workers` does not give it."""
+    cores = available_cores()
+    if data and "://" in data and not specs:
+        # A unit begins with a wait for its first files, in which another worker can use the core.
+        return cores + -(-cores // 2)
+    return engines.workers(specs, cores)
 
 
 @contextmanager
@@ -41,6 +51,7 @@ def _runner(
     workers: int | None,
     scheduler: str | None,
     beam: tuple[str, ...],
+    data: str | None,
 ) -> Iterator[Runner]:
     named = any(argument.partition("=")[0] == "--runner" for argument in beam)
     if sum(map(bool, (scheduler, named, workers))) > 1:
@@ -61,7 +72,7 @@ def _runner(
         tune()
         atexit.register(gc.freeze)
         with ExitStack() as exits:
-            cluster = LocalCluster(workers or engines.workers(specs, available_cores()), exits)
+            cluster = LocalCluster(workers or default_workers(specs, data), exits)
             if "://" not in out and not os.path.exists(f"{out}/manifest.json"):
                 cluster.warm()
             yield cluster

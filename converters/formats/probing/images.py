@@ -23,9 +23,11 @@ def annotation_files(
     """For each folder, its files that have one of these endings and that `fits` accepts."""
     contents = contents_of(folder)
     for paths in contents.ending_in(suffixes).values():
-        if len(paths) > _FILES_PER_FOLDER and not any(map(fits, paths[:: len(paths) // _TRIED])):
-            paths = [path for path in paths if stem_of(path) not in contents.by_stem]
-            paths = paths if len(paths) <= _FILES_PER_FOLDER else []
+        if len(paths) > _FILES_PER_FOLDER:
+            folder.will_read(tried := paths[:: len(paths) // _TRIED])
+            if not any(map(fits, tried)):
+                paths = [path for path in paths if stem_of(path) not in contents.by_stem]
+                paths = paths if len(paths) <= _FILES_PER_FOLDER else []
         if paths := list(filter(fits, paths)):
             yield paths
 

@@ -142,6 +142,7 @@ def _sniffed(
     sniff: Callable[[Folder, str], T | None],
     problems: list[Exception],
 ) -> Iterator[T]:
+    folder.will_read(match.path for match in matches)
     for match in matches:
         try:
             if (seen := sniff(folder, match.path)) is not None:

@@ -92,6 +92,7 @@ class Icdar(TextFormat, Paired):
         proposals = []
         for directory in folder.paths(["**/"]):
             paths = folder.paths([join(directory, "*.txt")])[:_SAMPLED_FILES]
+            folder.will_read(paths)
             heads = [folder.head(path).decode("utf-8-sig", "replace") for path in paths]
             lines = [line.strip() for head in heads for line in head.splitlines() if line.strip()]
             if proposal := _layout(lines):

@@ -27,7 +27,8 @@ def command(
     """
     from pipelines.cli import running
 
-    with running.runner_for(values["out"], values["engines"], workers, scheduler, beam) as runner:
+    out, specs = values["out"], values["engines"]
+    with running.runner_for(out, specs, workers, scheduler, beam, data) as runner:
         from pipelines import build
         from pipelines.cli import summary
         from pipelines.options import BuildOptions

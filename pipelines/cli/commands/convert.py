@@ -29,7 +29,8 @@ def command(
     """
     from pipelines.cli import running
 
-    with running.runner_for(values["out"], values["engines"], workers, scheduler, beam) as runner:
+    out, specs = values["out"], values["engines"]
+    with running.runner_for(out, specs, workers, scheduler, beam, data or path) as runner:
         from converters import engines
         from converters.autodetect.describe import describe
         from pipelines import build

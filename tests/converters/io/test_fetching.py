@@ -161,3 +161,10 @@ def test_a_remote_file_is_streamed_ahead_and_read_at_any_place(tmp_path, monkeyp
     write(tmp_path / "large", content[:50])
     with pytest.raises(OSError, match="changed while"):
         streams.open_file(store, store.root, len(content)).read()
+
+
+def test_images_are_on_their_way_while_the_first_label_is_awaited(planned):
+    folder = planned()
+    assert not list(folder.quick_ends([path for path in FILES if path.startswith("rgb")], 4096))
+    folder.read("pose/000.txt")
+    assert len(made("read", ".png")) == 100
