@@ -22,7 +22,7 @@ _MISPLACED = ("box_outside", "box_inverted")
 def doubts(readings: Iterable[Reading], declared: bool) -> Iterable[str]:
     """Why the numbers of some readings cannot mean what their readers take them for."""
     for reading in sorted(readings, key=lambda one: -one.size)[:_CHECKED]:
-        reading.folder.will_read(path for entry in reading.sample for path in entry.files)
+        reading.folder.will_sample(path for entry in reading.sample for path in entry.files)
         items = list(islice((i for e in reading.sample for i in reading.items(e)), _ITEMS))
         regions = [(region, item) for item in items for region in item.regions]
         corners = [max(r.box) for r, item in regions if r.box and min(item.picture.size) > 16]

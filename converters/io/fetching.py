@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from time import perf_counter
 from typing import BinaryIO
 
@@ -24,11 +23,11 @@ from corpus.images import HEAD_BYTES, PNG, TAIL_BYTES
 
 PNG_TAIL_BYTES = 80 << 10
 """How much of a PNG's end is read: enough for EXIF and XMP that follow its pixels."""
-_SMALL = 1 << 20
+SMALL = 1 << 20
 """The size up to which one request for a whole file beats two for its ends."""
 _CHECKED_BYTES = 64 << 10
 """The size up to which a member is always read whole, and so held against its checksum."""
-_LISTINGS_AHEAD = 32
+LISTINGS_AHEAD = 32
 _MANY_SIBLINGS = 8
 _FEW_FILES = 64
 _MOST_RUNS, _RUN_FILES = 16, 64
@@ -81,9 +80,9 @@ class Fetcher:
         return listing
 
     def list_ahead(self, directories: Iterable[str]) -> None:
-        """Start on the first of some directories that are about to be listed."""
+        """Start on some directories that are about to be listed."""
         if self.pace.slow:
-            self.tree.scan_ahead(islice(directories, _LISTINGS_AHEAD))
+            self.tree.scan_ahead(directories)
 
     def read(self, path: str) -> bytes:
         if self.pace.slow:
@@ -182,7 +181,7 @@ class Fetcher:
 
     def _is_fetched_whole(self, path: str) -> bool:
         size = self._size(path) if self.pace.slow else None
-        return size is not None and size <= (LARGEST if path in self._stamps else _SMALL)
+        return size is not None and size <= (LARGEST if path in self._stamps else SMALL)
 
     def _take(self, path: str, whole: bool) -> bytes | Ends | None:
         self._begin(path, whole)
@@ -223,7 +222,7 @@ class Fetcher:
         kinds = {name: kind_of(name) for name in listing.files}
         alike = Counter(kinds.values())
         for name, kind in kinds.items():
-            if alike[kind] == 1 and (size := length_of(listing.stamp(name) or "0")) <= _SMALL:
+            if alike[kind] == 1 and (size := length_of(listing.stamp(name) or "0")) <= SMALL:
                 self._guesses.add(f"{directory}/{name}" if directory else name, size, kind)
 
     def _run_through(self, path: str) -> Plan:
@@ -244,7 +243,7 @@ class Fetcher:
             self._prefetcher.abandon(run.plan)
             run.plan = Plan()
             for one in run.names[third::step][:_RUN_FILES]:
-                if (size := length_of(listing.stamp(one) or "0")) <= _SMALL:
+                if (size := length_of(listing.stamp(one) or "0")) <= SMALL:
                     run.plan.add(path.removesuffix(name) + one, size, suffix)
         return run.plan
 
@@ -262,7 +261,7 @@ class Fetcher:
             # A few siblings, or the sources under a data root, may well be huge and unwanted.
             if below or (above and len(parent.folders) > _MANY_SIBLINGS):
                 after = bisect_right(parent.folders, name)
-                siblings = parent.folders[after : after + _LISTINGS_AHEAD]
+                siblings = parent.folders[after : after + LISTINGS_AHEAD]
                 self.list_ahead("/".join((*above, one, *below)) for one in siblings)
 
 
@@ -294,7 +293,7 @@ def _packed_ends(packed: Packed, tail: bool) -> Ends:
         head = part(0, HEAD_BYTES)
         count = min(_tail_bytes(head), size)
         return head, part(size - count, count), size
-    if size <= (LARGEST if tail else _SMALL):
+    if size <= (LARGEST if tail else SMALL):
         return _ends_of(packed.read())
     return _file_ends(packed.open(), tail)
 

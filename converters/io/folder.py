@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
 from converters.io.excerpts import Excerpt
-from converters.io.fetching import Ends, Fetcher
+from converters.io.fetching import LISTINGS_AHEAD, SMALL, Ends, Fetcher
 from corpus.errors import Drop, Missing
 from corpus.files.faults import is_absent
 from corpus.files.listing import Listing
@@ -257,9 +257,13 @@ class Folder:
         self._fetcher.expect({self.link(path): stamp for path, stamp in files})
 
     def will_read(self, paths: Iterable[str]) -> None:
-        """`prefetch`, for `index` and `detect`, which may list folders to learn the stamps."""
+        """`prefetch`, for `index`, which may list folders to learn the stamps."""
         if self._fetcher.pace.slow:
             self.prefetch((path, self.stamp(path)) for path in paths)
+
+    def will_sample(self, paths: Iterable[str]) -> None:
+        """`will_read`, for `detect`. Large files are left out, since their start may be enough."""
+        self.will_read(path for path in paths if length_of(self.stamp(path) or "0") <= SMALL)
 
     def _opening(self, path: str) -> str:
         if self._watch and self.stamp(path):
@@ -277,8 +281,13 @@ class Folder:
         source = split_source(directory)[0][1:] or self.base.partition("/")[0]
         return "/" in archive.link or archive.link.lower().startswith(source.lower())
 
-    def _list_ahead(self, directory: str, names: Iterable[str]) -> None:
-        self._fetcher.list_ahead(self.link(join(directory, name)) for name in names)
+    def _listed_ahead(self, directory: str, names: Sequence[str]) -> Iterator[str]:
+        """The paths of some subfolders, each given once those after it are being listed."""
+        paths = [join(directory, name) for name in names]
+        for number, path in enumerate(paths):
+            if len(paths) > 1 and number % (LISTINGS_AHEAD // 4) == 0:
+                self._fetcher.list_ahead(map(self.link, paths[number : number + LISTINGS_AHEAD]))
+            yield path
 
     def _folders(self, start: Match, parts: Sequence[str]) -> Iterator[Match]:
         if not parts:
@@ -289,17 +298,14 @@ class Folder:
                 yield from self._folders(Match(below, (*start.captures, capture)), parts[1:])
         else:
             matches = list(_matching(parts[0], self.listing(start.path).folders, ()))
-            if len(matches) > 1:
-                self._list_ahead(start.path, (name for name, _ in matches))
-            for name, found in matches:
-                inner = Match(join(start.path, name), start.captures + found)
-                yield from self._folders(inner, parts[1:])
+            paths = self._listed_ahead(start.path, [name for name, _ in matches])
+            for path, (_, found) in zip(paths, matches, strict=True):
+                yield from self._folders(Match(path, start.captures + found), parts[1:])
 
     def descend(self, directory: str) -> Iterator[str]:
         """A folder, and every folder below it. A forbidden one joins `problems`."""
         yield directory
-        self._list_ahead(directory, names := self.listing(directory).folders)
-        for inner in (join(directory, name) for name in names):
+        for inner in self._listed_ahead(directory, self.listing(directory).folders):
             try:
                 self.listing(inner)
             except PermissionError:

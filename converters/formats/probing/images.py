@@ -22,14 +22,18 @@ def annotation_files(
 ) -> Iterator[list[str]]:
     """For each folder, its files that have one of these endings and that `fits` accepts."""
     contents = contents_of(folder)
-    for paths in contents.ending_in(suffixes).values():
-        if len(paths) > _FILES_PER_FOLDER:
-            folder.will_read(tried := paths[:: len(paths) // _TRIED])
-            if not any(map(fits, tried)):
-                paths = [path for path in paths if stem_of(path) not in contents.by_stem]
-                paths = paths if len(paths) <= _FILES_PER_FOLDER else []
+    folders = contents.ending_in(suffixes).values()
+    folder.will_sample(path for paths in folders for path in _tried(paths))
+    for paths in folders:
+        if len(paths) > _FILES_PER_FOLDER and not any(map(fits, _tried(paths))):
+            paths = [path for path in paths if stem_of(path) not in contents.by_stem]
+            paths = paths if len(paths) <= _FILES_PER_FOLDER else []
         if paths := list(filter(fits, paths)):
             yield paths
+
+
+def _tried(paths: list[str]) -> list[str]:
+    return paths[:: len(paths) // _TRIED] if len(paths) > _FILES_PER_FOLDER else paths
 
 
 def homes_of(folder: Folder, names: Sequence[str], near: str, but: str | None = None) -> list[str]:

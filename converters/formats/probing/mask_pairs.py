@@ -49,9 +49,11 @@ class _Look(NamedTuple):
 def mask_pairs(folder: Folder) -> Iterator[tuple[Series, Series]]:
     """Each series of masks, with the series of its photos."""
     pairing = _Pairing(folder)
-    for paths in contents_of(folder).images.values():
+    samples = list(map(_unlike, contents_of(folder).images.values()))
+    folder.will_sample(path for paths in samples for path in paths)
+    for paths in samples:
         found: dict[Series, Series] = {}
-        for path in _unlike(paths):
+        for path in paths:
             if not _MEASUREMENT.search(path) and (pair := pairing.of(path)):
                 found.setdefault(*pair)
         yield from found.items()

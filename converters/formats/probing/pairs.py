@@ -47,7 +47,9 @@ def find_pairs(
     """
     folders: list[tuple[str, list[str], list[T]]] = []
     problems: list[Exception] = []
-    for directory, matches, places in _candidates(folder, name):
+    candidates = _candidates(folder, name)
+    folder.will_sample(one.path for _, matches, places in candidates if places for one in matches)
+    for directory, matches, places in candidates:
         if places:
             seen = list(_sniffed(folder, matches, sniff, problems))
             fits = 2 * len(seen) >= len(matches)
@@ -142,7 +144,6 @@ def _sniffed(
     sniff: Callable[[Folder, str], T | None],
     problems: list[Exception],
 ) -> Iterator[T]:
-    folder.will_read(match.path for match in matches)
     for match in matches:
         try:
             if (seen := sniff(folder, match.path)) is not None:

@@ -90,9 +90,10 @@ class Icdar(TextFormat, Paired):
     @classmethod
     def detect(cls, folder: Folder) -> Iterable[Proposal]:
         proposals = []
-        for directory in folder.paths(["**/"]):
-            paths = folder.paths([join(directory, "*.txt")])[:_SAMPLED_FILES]
-            folder.will_read(paths)
+        patterns = (join(directory, "*.txt") for directory in folder.paths(["**/"]))
+        samples = [folder.paths([pattern])[:_SAMPLED_FILES] for pattern in patterns]
+        folder.will_sample(path for paths in samples for path in paths)
+        for paths in samples:
             heads = [folder.head(path).decode("utf-8-sig", "replace") for path in paths]
             lines = [line.strip() for head in heads for line in head.splitlines() if line.strip()]
             if proposal := _layout(lines):

@@ -168,3 +168,13 @@ def test_images_are_on_their_way_while_the_first_label_is_awaited(planned):
     assert not list(folder.quick_ends([path for path in FILES if path.startswith("rgb")], 4096))
     folder.read("pose/000.txt")
     assert len(made("read", ".png")) == 100
+
+
+def test_a_large_file_that_detection_samples_is_not_fetched_whole(tmp_path):
+    paths = [f"{number}.json" for number in range(3)]
+    for path in paths:
+        write(tmp_path / path, bytes(2 * fetching.SMALL))
+    folder = Folder(distant(tmp_path))
+    folder.will_sample(paths)
+    assert not any(folder.head(paths[0]))
+    assert set(made("read")) == {f"{tmp_path}/0.json"}

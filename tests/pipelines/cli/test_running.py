@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from PIL import Image
 
@@ -32,3 +34,14 @@ def test_converting_from_a_bucket_waits_alone_only_for_the_list_of_classes(snvc,
     snvc("convert", distant(tmp_path / "pets"), "--tasks", "bbox", "--out", out)
     assert len(set(made("read"))) == 401
     assert alone("read") <= len(made("read", "classes.txt"))
+
+
+@pytest.mark.parametrize("photos", [1, 5])
+def test_many_small_folders_cost_no_wait_each(snvc, tmp_path, out, photos):
+    write(tmp_path / "pets/classes.txt", "cat\n")
+    for folder, number in product(range(100), range(photos)):
+        label = write(tmp_path / f"pets/clip{folder}/{number}.txt", "0 0.5 0.5 0.2 0.2\n")
+        Image.new("RGB", (32, 24)).save(label.with_suffix(".jpg"))
+    snvc("convert", distant(tmp_path / "pets"), "--tasks", "bbox", "--out", out)
+    assert len(set(made("read"))) == 200 * photos + 1
+    assert alone("read") + alone("ls") < 20
