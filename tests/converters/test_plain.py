@@ -162,3 +162,15 @@ def test_those_files_have_many_images_of_both_kinds(tmp_path, write):
     job, files, payload = prepared(tmp_path, write, 0, {})
     items = job.items(files, unpack(payload)[0], step=IMAGES, boxed=True)
     assert IMAGES / 4 < sum(type(one) is BoxedImage for one in items) < IMAGES * 3 / 4
+
+
+def test_a_batch_without_a_box_is_counted(tmp_path):
+    def yolo(folder, rng):
+        for image in range(IMAGES):
+            (folder / f"{image}.txt").touch()
+        return {"images": "*.jpg", "labels": "*.txt", "classes": NAMES}
+
+    job, files, payload = prepared(tmp_path, yolo, 0, {})
+    conversion = Conversion(job, Settings())
+    assert not list(conversion.samples(files, payload))
+    assert conversion.runs["bbox"].tally.items_dropped == {"no_annotation": IMAGES}

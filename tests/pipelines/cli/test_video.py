@@ -47,7 +47,7 @@ def degrees_apart(one, other):
 def test_real_photographs_give_the_rotations_of_their_own_model(snvc, samples, tmp_path, out):
     scene = samples / "colmap-binary/scene"
     model = sorted(read_images(Folder(str(scene)), "sparse/images.bin", "utf-8"))
-    true = [Rotation.from_quat(it.motion[:4], scalar_first=True).inv().as_matrix() for it in model]
+    true = [Rotation.from_quat(np.roll(it.motion[:4], -1)).inv().as_matrix() for it in model]
     photos = [ImageOps.fit(Image.open(scene / "images" / it.name), (480, 316)) for it in model]
     snvc(
         "convert",
