@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from benchmarks.drawn import LARGE, SMALL
 from converters import sources
-from converters.reading.index import unit_count
+from converters.reading.indexing.index import unit_count
 from corpus import tasks
 from corpus.images import shrunk
 from corpus.items.geometry import ViewSampling

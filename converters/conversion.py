@@ -8,7 +8,7 @@ from converters import engines
 from converters.engines.usage import Usage
 from converters.io.folder import Folder
 from converters.job import Job, Lost, Refusal
-from converters.reading.index import unpack
+from converters.reading.indexing.entries import unpack
 from corpus import tasks
 from corpus.errors import Drop
 from corpus.items.base import Item

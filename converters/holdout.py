@@ -11,7 +11,8 @@ from converters import origins
 from converters.io.folder import Folder
 from converters.job import Admits, Job, Lost, Refusal
 from converters.origins import Sightings
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from corpus.errors import Drop
 from corpus.images import fingerprint
 from corpus.items.base import Item

@@ -17,7 +17,8 @@ from converters.io.pictures import read_headers
 from converters.origins import Sightings
 from converters.plain import boxed_images
 from converters.reading.base import Format
-from converters.reading.index import Index, IndexEntry, stamped_files
+from converters.reading.indexing.entries import IndexEntry, stamped_files
+from converters.reading.indexing.index import Index
 from corpus.errors import Drop, InputError, Missing, Unreadable
 from corpus.items.base import Item
 

@@ -13,7 +13,7 @@ from converters.io.folder import Folder
 from converters.io.pictures import read_picture
 from converters.reading.base import Format
 from converters.reading.coordinates import in_pixels, scale_for
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
 from corpus.codec import coordinates
 from corpus.errors import Drop

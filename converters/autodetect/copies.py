@@ -14,7 +14,7 @@ from PIL import Image
 from converters.formats.contents import contents_of, stem_of
 from converters.io.folder import Folder, length_of
 from converters.io.pictures import opened, read_picture
-from converters.reading.witnesses import mark
+from converters.reading.indexing.witnesses import mark
 from corpus.errors import Drop
 
 _PROBES, _CONFIRMED = 3, 5

@@ -18,7 +18,8 @@ from converters.formats.base import Proposal
 from converters.formats.splits import format_options
 from converters.io.folder import Folder, is_image
 from converters.reading.base import Format
-from converters.reading.index import Index, IndexEntry, unpack
+from converters.reading.indexing.entries import IndexEntry, unpack
+from converters.reading.indexing.index import Index
 from converters.reading.paired import Pair, Paired
 from converters.reading.scene_folders import SceneFolders
 from corpus.errors import Drop, InputError

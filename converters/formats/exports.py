@@ -24,7 +24,7 @@ from converters.io.folder import Folder, join
 from converters.io.image_names import ImageFinder, spellings
 from converters.io.parsing import parsing
 from converters.io.pictures import read_picture
-from converters.reading.index import Index
+from converters.reading.indexing.index import Index
 from corpus.errors import Absent, Drop, InputError, Missing, Unreadable
 
 T = TypeVar("T")

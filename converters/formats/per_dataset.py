@@ -20,7 +20,8 @@ from converters.io.json_stream import record_of
 from converters.io.parsing import parsing
 from converters.io.pictures import read_picture
 from converters.reading.base import Format, Paths
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels, well_formed
 from corpus.errors import Absent, Drop
 from corpus.items.base import Item

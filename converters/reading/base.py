@@ -15,7 +15,8 @@ from converters.declaration import ONE_OR_MORE
 from converters.io.excerpts import Excerpt
 from converters.io.folder import Folder
 from converters.io.parsing import UTF8
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from corpus.errors import Drop
 from corpus.items.base import Item
 from corpus.text import class_name

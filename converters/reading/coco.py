@@ -11,8 +11,9 @@ from msgspec import Raw
 from converters.io.folder import Folder
 from converters.io.folder import join as join_path
 from converters.io.parsing import Flag, Id, decoder, identifier
-from converters.reading.index import Index, Malformed, parsed
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels, from_xywh
+from converters.reading.records import Malformed, parsed
 from corpus.errors import Absent, Drop
 from corpus.items.image import Region
 from corpus.masks.kinds import Deferred, Mask, Outlined, Polygons, Rle, Union

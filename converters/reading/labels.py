@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from converters.io.folder import Folder
 from converters.io.pictures import Size, read_picture
 from converters.reading.base import Format
-from converters.reading.index import Malformed
+from converters.reading.records import Malformed
 from corpus.errors import Drop
 from corpus.items.base import Note
 from corpus.items.image import (

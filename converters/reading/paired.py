@@ -11,7 +11,8 @@ from converters.io.folder import IMAGE_SUFFIXES, Folder, Match, fold, is_image
 from converters.io.parsing import read_lines
 from converters.io.sorting import in_sorted_order
 from converters.reading.base import Format, Paths
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from corpus.errors import Absent, Drop, InputError, Missing, Unreadable
 from corpus.items.base import Item
 

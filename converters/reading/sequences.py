@@ -18,7 +18,8 @@ from converters.io.folder import Folder, is_image, join
 from converters.io.parsing import parsing
 from converters.io.pictures import read_picture
 from converters.reading import windows
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.scene_folders import SceneFolders
 from converters.reading.windows import FrameFiles
 from corpus.codec.depth import limits

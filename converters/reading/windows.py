@@ -10,7 +10,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from converters.cameras.conventions import Lens
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from corpus.items.frame_cache import FrameCache, Shelf
 from corpus.items.geometry import Floats, Frame, FrameWindow
 from corpus.items.picture import Picture

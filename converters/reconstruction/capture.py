@@ -15,7 +15,7 @@ from converters.formats.scenes.rgbd_instances import RgbdInstances
 from converters.io.folder import Folder
 from converters.job import Job, Lost
 from converters.reading.base import Format
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.scenes3d import Up
 from converters.reading.sequences import SequenceFormat
 from corpus.errors import Drop

@@ -10,7 +10,7 @@ import numpy as np
 
 from converters.io.parsing import Id
 from converters.job import Job
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from corpus.codec import legend
 from corpus.tasks.metric import Detection
 
@@ -25,8 +25,9 @@ class CocoPart:
     """
 
     def __init__(self, file: IO[bytes], job: Job, entries: Sequence[IndexEntry]) -> None:
-        from converters.formats.coco.coco import Categories, Coco
+        from converters.formats.coco.coco import Coco
         from converters.reading import coco
+        from converters.reading.coco_annotations import Categories
 
         self._file = file
         self._images: dict[str, Id] = {}

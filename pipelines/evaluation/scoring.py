@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from converters.conversion import BATCH_ITEMS, batches
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from corpus import classes, tasks
 from corpus.codec import png
 from corpus.errors import Drop

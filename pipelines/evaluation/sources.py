@@ -6,7 +6,7 @@ from contextlib import suppress
 from converters import sources
 from converters.declaration import FILE_NAME
 from converters.io.folder import Folder
-from converters.reading import witnesses
+from converters.reading.indexing import witnesses
 from corpus.errors import SnvcError
 from corpus.files.tree import Tree
 from corpus.store.manifest import Slice

@@ -8,7 +8,7 @@ from itertools import chain, zip_longest
 from msgspec.structs import replace
 
 from converters.io.excerpts import Excerpt
-from converters.reading.merging import Disagreement
+from converters.reading.indexing.merging import Disagreement
 from corpus.files.store import concurrently
 from corpus.store.storage import Storage
 from pipelines.planning.work import ExcerptWork, IndexWork, MergeWork

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
 
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from corpus.errors import Drop, Unreadable
 from pipelines.execution import children, steps
 from pipelines.planning.work import SceneWork, UnitWork

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from converters.io.folder import Folder
 from converters.job import Refusal
-from converters.reading.index import unpack
+from converters.reading.indexing.entries import unpack
 from converters.reconstruction import capture, layout
 from converters.reconstruction.scene import reconstruct
 from corpus.errors import Drop, SnvcError, Unreadable

@@ -11,7 +11,7 @@ import msgspec
 from converters.conversion import Conversion
 from converters.io.folder import Folder
 from converters.job import Refusal
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from corpus.errors import Drop, SnvcError
 from corpus.files import faults, tables
 from corpus.files.members import Archive

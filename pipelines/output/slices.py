@@ -8,7 +8,7 @@ from operator import add
 from converters import origins
 from converters.decontamination.benchmark import catalogue
 from converters.io.folder import Folder
-from converters.reading.witnesses import joined
+from converters.reading.indexing.witnesses import joined
 from converters.survey import Skip
 from corpus import tasks
 from corpus.errors import InputError

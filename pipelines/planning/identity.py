@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from converters.io.folder import Folder, is_image, join, length_of
-from converters.reading import witnesses
+from converters.reading.indexing import witnesses
 from corpus.store.manifest import Slice
 from corpus.store.storage import Storage
 from pipelines.workspace.shard_items import items_of

@@ -16,7 +16,7 @@ from converters.decontamination.exclusions import Exclusions
 from converters.holdout import HeldOutJob
 from converters.io.folder import Folder
 from converters.job import Job
-from converters.reading.index import IndexEntry, unpack
+from converters.reading.indexing.entries import IndexEntry, unpack
 from corpus.errors import Drop, SnvcError
 from corpus.images import fingerprint
 from corpus.items.base import Item

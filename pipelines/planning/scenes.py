@@ -11,7 +11,7 @@ from msgspec import Raw
 from converters import engines
 from converters.io.folder import Folder
 from converters.job import Job
-from converters.reading.index import IndexEntry, unpack
+from converters.reading.indexing.entries import IndexEntry, unpack
 from converters.reconstruction import capture, scene
 from corpus.errors import InputError
 from corpus.splits import SPLITS, Split

@@ -5,7 +5,7 @@ import msgspec
 from converters.io.folder import Folder
 from converters.job import Job
 from converters.origins import Sightings
-from converters.reading.index import Index
+from converters.reading.indexing.index import Index
 from corpus.errors import Drop, InputError
 
 REASON = "annotation_file_broken"

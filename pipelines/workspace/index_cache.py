@@ -12,8 +12,8 @@ from converters import formats, origins
 from converters.io.folder import Folder
 from converters.job import Job
 from converters.reading.coverage import Coverage, coverage_of
-from converters.reading.index import Index, Unit
-from converters.reading.witnesses import Candidates, witnesses_among
+from converters.reading.indexing.index import Index, Unit
+from converters.reading.indexing.witnesses import Candidates, witnesses_among
 from corpus.errors import InputError, SnvcError
 from corpus.store.storage import Storage
 from corpus.store.working import Working

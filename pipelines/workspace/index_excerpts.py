@@ -10,9 +10,9 @@ import msgspec
 from converters.io.excerpts import Excerpt
 from converters.io.folder import Folder
 from converters.job import Admits, Job
-from converters.reading import merging
-from converters.reading.index import BUCKETS, Bucket
-from converters.reading.merging import Disagreement, Merger, Outline
+from converters.reading.indexing import merging
+from converters.reading.indexing.index import BUCKETS, Bucket
+from converters.reading.indexing.merging import Disagreement, Merger, Outline
 from corpus.errors import InputError
 from corpus.files.store import Span
 from corpus.store.storage import Storage

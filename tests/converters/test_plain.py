@@ -9,7 +9,7 @@ from PIL import Image
 from converters.conversion import Conversion
 from converters.io.folder import Folder
 from converters.job import Job
-from converters.reading.index import unpack
+from converters.reading.indexing.entries import unpack
 from corpus.items.image import BoxedImage
 from corpus.store.manifest import Settings
 

@@ -3,7 +3,7 @@ from contextlib import nullcontext
 import pytest
 from click.testing import CliRunner
 
-from converters.reading import index
+from converters.reading.indexing import index
 from pipelines.cli import main, running
 from pipelines.execution.worker import InlineRunner
 from tests.support.commands import write_source

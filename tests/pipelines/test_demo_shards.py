@@ -41,7 +41,7 @@ def state(out, piece):
 
 
 def test_the_demos_shards_change_only_with_a_version(snvc, out, monkeypatch):
-    monkeypatch.setattr("converters.reading.index.UNIT_COST", 1024)
+    monkeypatch.setattr("converters.reading.indexing.index.UNIT_COST", 1024)
     snvc("demo", "--out", out)
     now = [state(out, piece) for piece in manifest.load(Storage(out)).slices]
     recorded = list(map(json.loads, RECORD.read_text().splitlines()))

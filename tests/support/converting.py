@@ -6,7 +6,7 @@ from converters.conversion import Conversion
 from converters.declaration import Declaration
 from converters.io.folder import Folder
 from converters.job import Job, Lost
-from converters.reading.index import unpack
+from converters.reading.indexing.entries import unpack
 from converters.survey import Survey
 from corpus import tasks as task_registry
 from corpus.items.image import ImageItem

@@ -8,7 +8,7 @@ from converters.formats.base import BOX_TASKS, Proposal
 from converters.formats.probing.pairs import find_pairs
 from converters.io.folder import Folder, join
 from converters.io.parsing import read_lines
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
 from converters.reading.shapes import marks_ignore

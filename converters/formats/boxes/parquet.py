@@ -15,7 +15,8 @@ from converters.io import parquet
 from converters.io.folder import Folder, last_parts
 from converters.io.pictures import embedded_picture, opened
 from converters.reading.coordinates import BoxOrder, Units, in_pixels, scale_of
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels
 from corpus.errors import Absent, Drop, InputError, Missing, Unreadable
 from corpus.items.base import Item

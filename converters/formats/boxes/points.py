@@ -12,7 +12,7 @@ from converters.io.folder import Folder
 from converters.io.matlab import read_matlab
 from converters.io.parsing import UTF8, parsing
 from converters.reading.documents import read_json
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
 from corpus.errors import Drop

@@ -8,7 +8,8 @@ from converters.formats.boxes.yolo import Yolo
 from converters.formats.coco.coco import Coco
 from converters.io.folder import Folder
 from converters.reading.base import Format, Paths
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from corpus.errors import Drop
 from corpus.items.base import Item
 

@@ -10,7 +10,7 @@ from converters.formats.boxes.base import COLUMN_HELP, DelimitedFormat, Layout, 
 from converters.formats.probing.pairs import find_pairs
 from converters.io.folder import Folder
 from converters.io.parsing import read_text
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
 from corpus.errors import Unreadable

@@ -21,7 +21,7 @@ from converters.io.folder import Folder, is_image
 from converters.io.tables import read_rows
 from converters.reading.base import Paths
 from converters.reading.coordinates import BoxOrder
-from converters.reading.index import Index
+from converters.reading.indexing.index import Index
 from corpus.errors import Drop, InputError, Unreadable
 
 _RETINANET = ["image", "x0", "y0", "x1", "y1", "class", "width", "height"]

@@ -14,7 +14,8 @@ from converters.io.folder import Folder, join
 from converters.io.parsing import parsing
 from converters.io.pictures import embedded_picture
 from converters.reading.base import Format, Paths
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels
 from converters.reading.protobuf import message_type, parse_message
 from corpus.errors import Drop, InputError, Missing, Unreadable

@@ -15,7 +15,7 @@ from converters.io.parsing import parsing
 from converters.io.pictures import Size
 from converters.reading.coordinates import Units, in_pixels, scale_of, turned
 from converters.reading.documents import read_xml
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels, pairs
 from converters.reading.paired import Pair, Paired
 from corpus.items.base import Item

@@ -14,7 +14,7 @@ from converters.io.folder import Folder
 from converters.io.parsing import floats, read_text
 from converters.reading.base import Paths, PlainBoxes
 from converters.reading.coordinates import BoxOrder, in_pixels
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels, pairs
 from converters.reading.paired import Pair, Paired
 from corpus.errors import InputError, Unreadable

@@ -1,9 +1,8 @@
 """COCO JSON: instances, keypoints, LVIS, and the exports of labelling tools."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import product
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -17,81 +16,28 @@ from converters.io import json_stream
 from converters.io.cutting import cut_json
 from converters.io.excerpts import Excerpt
 from converters.io.folder import Folder
-from converters.io.parsing import Flag, Id, identifier, parse_json, parsing
+from converters.io.parsing import Id, identifier, parse_json, parsing
 from converters.reading import coco
 from converters.reading.base import Format, Paths, PlainBoxes
-from converters.reading.coordinates import BoxOrder, Units, in_pixels, scale_of, turned
-from converters.reading.index import Index, IndexEntry, Malformed, parsed
+from converters.reading.coco_annotations import (
+    Annotation,
+    Categories,
+    Category,
+    Plain,
+    as_cvat_means,
+    joint_names,
+    outline_in_pixels,
+)
+from converters.reading.coordinates import BoxOrder, Units, in_pixels, scale_of
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels
+from converters.reading.records import Malformed
 from corpus.errors import InputError
 from corpus.items.base import Item
-from corpus.items.image import Box, Point
+from corpus.items.image import Point
 
 _SHAPE_FIELDS = {"boxes": "bbox", "masks": "segmentation", "keypoints": "keypoints"}
-
-
-class Category(msgspec.Struct):
-    id: Id
-    name: str | int
-    keypoints: list[str | int] | None = None
-    isthing: Flag = None
-    type: Any = None
-    """EntitySeg says `thing` or `stuff` here."""
-
-    def __post_init__(self) -> None:
-        if self.type == "stuff":
-            self.isthing = False
-
-
-class Categories(msgspec.Struct, dict=True):
-    listed: list[Category]
-    vocabulary: list[str]
-
-    @cached_property
-    def by_id(self) -> dict[Id | None, Category]:
-        """The categories under both spellings of each id, so that a look-up converts nothing."""
-        found: dict[Id | None, Category] = {}
-        for category in self.listed:
-            name, category.name = identifier(category.id), str(category.name)
-            found[name] = found[int(name) if re.fullmatch(r"0|[1-9]\d*", name) else name] = category
-        return found
-
-    @cached_property
-    def things(self) -> dict[Id | None, str]:
-        """The names of the categories that are not stuff, like `by_id`."""
-        return {id: str(one.name) for id, one in self.by_id.items() if one.isthing in (None, True)}
-
-    def names(self, ids: Iterable[Id]) -> list[str]:
-        return [str(self.by_id[one].name) for one in ids if one in self.by_id]
-
-
-class Annotation(msgspec.Struct, gc=False):
-    category_id: Id | None = None
-    bbox: list[float] | None = None
-    segmentation: Raw = Raw()
-    keypoints: list[float | list[float]] | None = None
-    iscrowd: Flag = None
-    ignore: Flag = None
-    uncertain: Flag = None
-    attributes: Raw = Raw()
-
-
-class Plain(msgspec.Struct, gc=False, forbid_unknown_fields=True):
-    """An annotation with a box, and with no field that gives it a special meaning."""
-
-    category_id: Id
-    bbox: Box
-    segmentation: Raw = Raw()
-    iscrowd: Literal[0] = 0
-    ignore: Literal[0] = 0
-
-
-class CvatAttributes(msgspec.Struct, gc=False):
-    """What CVAT adds to an annotation. It gives every shape `occluded`."""
-
-    occluded: Any = None
-    rotation: Any = None
-    is_crowd: Any = None
 
 
 class Coco(Format):
@@ -254,12 +200,12 @@ class Coco(Format):
                     box = in_pixels(given, self.box_order, scale)
             if masks:
                 outline = annotation.segmentation
-                outline = _in_pixels(outline, scale) if scaled else outline
+                outline = outline_in_pixels(outline, scale) if scaled else outline
                 mask = coco.mask_of(outline, labels.width, labels.height)
             if keypoints and annotation.keypoints:
                 joints = self._joints(annotation.keypoints, category, scale)
             if annotation.attributes:
-                box = _as_cvat_means(annotation, box)
+                box = as_cvat_means(annotation, box)
             if not box:
                 if not (mask or joints):
                     if problem or boxes or masks or joints is not None:
@@ -358,7 +304,7 @@ class Coco(Format):
                 return {}
             values = [value for joint in values for value in joint]
         across, down = scale
-        names = _joint_names(tuple(self.joints or category.keypoints or ()))
+        names = joint_names(tuple(self.joints or category.keypoints or ()))
         if not names:
             raise InputError(
                 f"The keypoints of '{category.name}' have no names. Declare them as `joints`."
@@ -370,33 +316,6 @@ class Coco(Format):
             name: (x * across, y * down) if visible > 0.0 and (x > 0.0 or y > 0.0) else None
             for name, x, y, visible in zip(names, numbers, numbers, numbers, strict=False)
         }
-
-
-@lru_cache(256)
-def _joint_names(listed: tuple[str | int, ...]) -> list[str]:
-    """The joints' names as rows spell them. There are none if they are only numbered."""
-    names = list(map(str, listed))
-    return [] if all(map(str.isdigit, names)) else [name.replace("_", " ") for name in names]
-
-
-def _as_cvat_means(annotation: Annotation, box: Box | None) -> Box | None:
-    """An annotation's box, turned as its attributes say. A brush mask ceases to be a crowd."""
-    own = parsed(annotation.attributes, CvatAttributes)
-    if isinstance(own, Malformed) or own.occluded is None:
-        return box
-    if annotation.iscrowd:  # CVAT writes that for every mask, whose box is upright already.
-        annotation.iscrowd = own.is_crowd in (True, "true")
-        return box
-    return turned(box, own.rotation) if box and type(own.rotation) in (int, float) else box
-
-
-def _in_pixels(segmentation: Raw, scale: tuple[float, float]) -> Raw:
-    """A segmentation whose polygons are in other units, in pixels."""
-    rings = parsed(segmentation or b"[]", list[list[float]])
-    if isinstance(rings, Malformed):
-        return segmentation
-    rings = [[value * scale[n % 2] for n, value in enumerate(ring)] for ring in rings]
-    return Raw(msgspec.json.encode(rings))
 
 
 FORMAT = Coco

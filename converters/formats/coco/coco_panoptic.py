@@ -7,13 +7,15 @@ import msgspec
 from msgspec import Raw
 
 from converters.formats.base import INSTANCE_MASK_TASKS, Proposal
-from converters.formats.coco.coco import Categories, Coco
+from converters.formats.coco.coco import Coco
 from converters.formats.probing.coco import propose
 from converters.io.folder import Folder
 from converters.io.parsing import Flag, Id, parse_json
 from converters.reading import coco
 from converters.reading.base import Paths
-from converters.reading.index import Index, IndexEntry
+from converters.reading.coco_annotations import Categories
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels
 from converters.reading.mask_images import read_segment_ids
 from corpus.errors import Drop, Unreadable

@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from converters.formats.base import INSTANCE_MASK_TASKS
-from converters.formats.coco.coco import Categories, Category
 from converters.formats.coco.coco_panoptic import Segment, add_segments
 from converters.io import json_stream
 from converters.io.folder import Folder, join
 from converters.io.parsing import Id, parse_json, parsing
 from converters.reading import coco
 from converters.reading.base import Format, Paths
+from converters.reading.coco_annotations import Categories, Category
 from converters.reading.documents import read_json
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels
 from corpus.errors import Missing
 from corpus.items.base import Item

@@ -13,7 +13,7 @@ from converters.formats.probing.coco import propose
 from converters.io.folder import Folder
 from converters.io.parsing import Flag, Id, identifier, parse_json
 from converters.reading import coco
-from converters.reading.index import Index
+from converters.reading.indexing.index import Index
 
 _NULL = Raw(b"null")
 

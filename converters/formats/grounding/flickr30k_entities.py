@@ -10,7 +10,7 @@ from converters.formats.probing.pairs import containing, find_pairs
 from converters.io.folder import Folder, join
 from converters.io.parsing import parsing, read_lines
 from converters.reading.documents import read_xml
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
 from corpus.errors import Drop

@@ -9,7 +9,8 @@ from converters.io import json_stream
 from converters.io.folder import Folder
 from converters.io.parsing import parsing
 from converters.reading.base import Format, Paths
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels, from_xywh, well_formed
 from converters.reading.mask_images import Ids, read_ids
 from corpus.errors import Drop

@@ -15,7 +15,7 @@ from converters.io.folder import Folder
 from converters.io.pictures import Orientation
 from converters.reading.base import Paths
 from converters.reading.documents import read_json
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
 from corpus.errors import Drop, InputError

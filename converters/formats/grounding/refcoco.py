@@ -15,7 +15,8 @@ from converters.io.parsing import UTF8, Id, identifier, parse_json, parsing
 from converters.io.pickles import parse_pickle
 from converters.reading import coco
 from converters.reading.base import Format, Paths
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels, well_formed
 from corpus.errors import Drop
 from corpus.items.base import Item

@@ -16,8 +16,10 @@ from converters.io.parsing import parse_json, parsing, read_lines
 from converters.io.pictures import embedded_picture
 from converters.reading.base import Format, Paths
 from converters.reading.coordinates import BoxOrder, in_pixels
-from converters.reading.index import Index, IndexEntry, Malformed, parsed
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels, well_formed
+from converters.reading.records import Malformed, parsed
 from corpus.errors import Absent, Drop, InputError, Missing, Unreadable
 from corpus.items.base import Item
 from corpus.items.image import Box, Expression

@@ -10,7 +10,7 @@ from converters.formats.base import INSTANCE_MASK_TASKS
 from converters.io.folder import Folder
 from converters.io.parsing import Flag
 from converters.reading.documents import read_json
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
 from corpus.items.base import Item

@@ -6,7 +6,7 @@ from converters.formats.masks.masks import Masks
 from converters.io.folder import Folder
 from converters.reading.base import Paths
 from converters.reading.documents import read_json
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.mask_images import Kind
 from converters.reading.paired import Pair
 

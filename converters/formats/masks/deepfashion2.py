@@ -11,9 +11,10 @@ from converters.formats.probing.pairs import containing, find_pairs
 from converters.io.folder import Folder
 from converters.reading import coco
 from converters.reading.documents import read_json
-from converters.reading.index import IndexEntry, parsed
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels, well_formed
 from converters.reading.paired import Pair, Paired
+from converters.reading.records import parsed
 from corpus.items.base import Item
 from corpus.items.image import Box
 

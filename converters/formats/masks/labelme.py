@@ -17,9 +17,11 @@ from converters.io.parsing import Id, parse_json, parsing
 from converters.io.pictures import Size, embedded_picture, opened
 from converters.reading.base import Paths
 from converters.reading.documents import read_json
-from converters.reading.index import Index, IndexEntry, Malformed, parsed
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
+from converters.reading.records import Malformed, parsed
 from corpus.errors import Drop, Missing, Unreadable
 from corpus.items.base import Item
 from corpus.items.image import Point, TextLevel, around

@@ -15,7 +15,7 @@ from converters.io.folder import Folder
 from converters.io.pictures import read_picture
 from converters.reading import mask_classes
 from converters.reading.base import Paths
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
 from converters.reading.mask_images import VOC_VOID, Ids, Kind, read_ids, resized
 from converters.reading.paired import Pair, Paired

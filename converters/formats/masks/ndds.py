@@ -9,7 +9,7 @@ import msgspec
 from converters.formats.masks.masks import Masks
 from converters.io.folder import Folder
 from converters.reading.documents import read_json
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.paired import Pair
 
 _MODEL_NUMBERS = re.compile(r"^\d+_|_\d+k$", re.IGNORECASE)

@@ -13,8 +13,8 @@ from converters.formats.per_dataset import ImageRecord, PerDatasetFormat
 from converters.io import json_stream
 from converters.io.folder import Folder, join
 from converters.io.parsing import parsing
-from converters.reading.index import Malformed, parsed
 from converters.reading.labels import Labels
+from converters.reading.records import Malformed, parsed
 from corpus.errors import Drop
 from corpus.items.image import Box
 from corpus.masks.kinds import Deferred, Mask, Rle

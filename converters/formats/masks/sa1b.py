@@ -11,7 +11,7 @@ from converters.formats.probing.pairs import containing, find_pairs
 from converters.io.folder import Folder
 from converters.reading import coco
 from converters.reading.documents import read_json
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
 from corpus.errors import Drop

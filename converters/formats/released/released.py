@@ -12,7 +12,8 @@ from xxhash import xxh3_64_hexdigest
 from converters.formats.released.base import ReleaseFormat
 from converters.io.folder import Folder
 from converters.io.pictures import read_picture
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from corpus import tasks
 from corpus.codec import markup, png
 from corpus.errors import Absent, Drop, Unreadable, Violation

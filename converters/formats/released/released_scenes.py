@@ -13,7 +13,7 @@ from converters.io.arrays import read_array, read_depth
 from converters.io.folder import Folder, join
 from converters.io.parsing import Id, identifier
 from converters.io.tables import read_numbers
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.sequences import FrameSequence, SequenceFormat
 from converters.reading.windows import FrameFiles
 from corpus.errors import Drop, Unreadable

@@ -8,7 +8,8 @@ from converters.formats.base import INSTANCE_MASK_TASKS, Proposal
 from converters.formats.rgbd.hypersim import IMAGES, HypersimScenes
 from converters.io.arrays import read_array
 from converters.io.folder import Folder, join
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels
 from corpus.errors import Drop
 from corpus.items.image import ImageItem

@@ -9,7 +9,8 @@ from converters.formats.base import Proposal
 from converters.formats.rgbd.rgbd import Rgbd
 from converters.io.folder import Folder
 from converters.reading import windows
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.scenes3d import SCENE_COST, SPATIAL_TASKS
 from converters.reading.windows import FrameFiles
 from corpus.errors import Drop

@@ -16,7 +16,8 @@ from converters.io.parsing import UTF8, parsing
 from converters.io.pictures import read_picture
 from converters.reading.base import Format
 from converters.reading.documents import read_json
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.scenes3d import (
     SCENE_COST,
     SPATIAL_TASKS,

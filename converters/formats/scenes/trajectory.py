@@ -17,7 +17,8 @@ from converters.io.parsing import parsing, read_lines
 from converters.io.pictures import read_picture
 from converters.io.tables import numbers, read_numbers
 from converters.reading.base import Format, Paths
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.scenes3d import SCENE_COST, Up, require_upright, to_z_up
 from converters.reading.sequences import Positive, in_order
 from corpus.errors import Missing, Unreadable

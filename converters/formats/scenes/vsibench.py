@@ -12,7 +12,8 @@ from converters.io.folder import Folder
 from converters.io.parsing import parse_json
 from converters.reading.base import Format, Paths
 from converters.reading.documents import read_json
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.scenes3d import Objects
 from corpus.errors import Drop
 from corpus.items.boxes import OrientedBox

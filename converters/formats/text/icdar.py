@@ -12,7 +12,7 @@ from converters.formats.probing.images import homes_of
 from converters.formats.text.base import TextFormat, propose_level
 from converters.io.folder import IMAGE_SUFFIXES, Folder, join
 from converters.io.parsing import floats, read_text
-from converters.reading.index import IndexEntry
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
 from corpus.errors import Unreadable

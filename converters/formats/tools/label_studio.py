@@ -18,7 +18,7 @@ from converters.io.folder import Folder, is_image
 from converters.io.image_names import spellings
 from converters.io.json_stream import json_records, record_of
 from converters.io.parsing import Id, parse_json, parsing
-from converters.reading.index import Malformed, parsed
+from converters.reading.records import Malformed, parsed
 from converters.reading.shapes import ImageSize, Painted, corners, ellipse, turned
 from corpus.errors import Drop, InputError, Unreadable
 from corpus.items.image import Point

@@ -22,8 +22,10 @@ from converters.io.parsing import Id
 from converters.io.pictures import opened
 from converters.reading.base import Paths
 from converters.reading.documents import read_json
-from converters.reading.index import Index, IndexEntry, parsed
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels, well_formed
+from converters.reading.records import parsed
 from converters.reading.shapes import ImageSize, Painted, corners, placed, turned
 from corpus.errors import Absent, Drop, Missing, Unreadable
 from corpus.images import MAX_PIXELS

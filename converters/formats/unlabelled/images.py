@@ -7,7 +7,8 @@ from converters.formats.base import Proposal, split_of
 from converters.io.folder import IMAGE_SUFFIXES, Folder, is_image
 from converters.io.pictures import Orientation
 from converters.reading.base import Format, Paths
-from converters.reading.index import Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels
 from corpus.items.base import Item
 from corpus.splits import Split

@@ -8,7 +8,8 @@ from typing import Any
 from converters.formats.base import Proposal, split_of
 from converters.io.folder import Folder
 from converters.reading.base import Format, Paths
-from converters.reading.index import UNIT_COST, Index, IndexEntry
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import UNIT_COST, Index
 from converters.video import SUFFIXES
 from corpus.errors import Drop, InputError
 from corpus.items.base import Item

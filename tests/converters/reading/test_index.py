@@ -4,8 +4,9 @@ import tracemalloc
 import pytest
 
 from converters.io.folder import Folder
-from converters.reading import index
-from converters.reading.index import Index, unit_count, unpack
+from converters.reading.indexing import index
+from converters.reading.indexing.entries import unpack
+from converters.reading.indexing.index import Index, unit_count
 from corpus.errors import Drop, Unreadable
 from tests.support.files import write
 

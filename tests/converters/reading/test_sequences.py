@@ -17,7 +17,9 @@ from converters.io.arrays import read_array, read_depth
 from converters.io.folder import Folder
 from converters.io.tables import read_numbers
 from converters.job import Job
-from converters.reading import index, sequences, windows
+from converters.reading import sequences, windows
+from converters.reading.indexing import index
+from converters.reading.indexing.entries import unpack
 from corpus.errors import InputError, Unreadable
 from corpus.items.geometry import Intrinsics
 from corpus.items.picture import Picture
@@ -122,7 +124,7 @@ def test_a_long_sequence_is_spread_over_units(frames, reach, together, units, tm
     found = index.Index(Folder(str(tmp_path)))
     files = [windows.FrameFiles(str(n), f"{n}.png") for n in range(frames)]
     windows.add(found, "walk", files, reach, None)
-    keys = [[entry.key for entry in index.unpack(unit.payload)[0]] for unit in found.units()]
+    keys = [[entry.key for entry in unpack(unit.payload)[0]] for unit in found.units()]
     stretches = [{int(key[5:]) // together for key in own} for own in keys]
     assert sorted(n for some in stretches for n in some) == list(range(-(-frames // together)))
     assert len(keys) >= units

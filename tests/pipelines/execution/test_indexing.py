@@ -15,7 +15,7 @@ from converters.holdout import HeldOutJob
 from converters.io import cutting
 from converters.io.folder import Folder
 from converters.job import Job
-from converters.reading import index
+from converters.reading.indexing import index
 from corpus.files import packed
 from corpus.store.manifest import Settings
 from corpus.store.storage import Storage

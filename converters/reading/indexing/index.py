@@ -8,11 +8,8 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import closing
-from functools import cache
-from itertools import chain
 from math import sqrt
-from operator import attrgetter
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple
 from zlib import crc32
 
 import msgspec
@@ -22,11 +19,10 @@ from xxhash import xxh3_64_intdigest
 from converters.io.folder import Folder
 from converters.io.parsing import decoder
 from converters.origins import Sightings
-from converters.reading.assumptions import Assumptions
-from converters.reading.witnesses import Sampler
-from corpus.errors import Absent, Drop, Missing, Unlabelled, Unreadable
-
-T = TypeVar("T")
+from converters.reading.indexing.assumptions import Assumptions
+from converters.reading.indexing.entries import Attachment, loss_of
+from converters.reading.indexing.witnesses import Sampler
+from corpus.errors import Absent, Drop
 
 BUCKETS = 1024
 UNIT_COST = 1024
@@ -42,107 +38,8 @@ _BUCKETS_PER_FILE = 32
 """Buckets in one spill file, which is deleted once read to free its disk and page cache."""
 
 _encode_into = msgspec.json.Encoder().encode_into
-_list: Any = list
-_decode_list: Callable[[Any], Callable[[bytes], Any]] = cache(lambda of: decoder(_list[of]).decode)
 Parts = list[Any]
 """Buffers which, joined, are JSON values that each end with a comma."""
-_DROPS = {kind.__name__: kind for kind in (Missing, Unreadable, Absent, Unlabelled, Drop)}
-
-
-def _kind_of(drop: Drop) -> str:
-    return next(name for name, kind in _DROPS.items() if isinstance(drop, kind))
-
-
-class Malformed(Drop):
-    """A record that does not fit its type, with its JSON, so that a reader can save a part."""
-
-    def __init__(self, raw: Raw | bytes, problem: Exception) -> None:
-        super().__init__("malformed_annotation", str(problem))
-        self.raw = raw
-
-    def field(self, key: str | int) -> Any:
-        """One member or element of the record, of whatever type. None if there is none."""
-        try:
-            return msgspec.json.decode(self.raw)[key]
-        except (msgspec.DecodeError, LookupError, TypeError):
-            return None
-
-    def without(self, key: str, shape: type[T]) -> T | None:
-        """The record without one member, if that is all that is wrong with it."""
-        try:
-            members = decoder(dict[str, Raw]).decode(self.raw)
-            del members[key]
-            record: T = decoder(shape).decode(msgspec.json.encode(members))
-        except (msgspec.DecodeError, KeyError):
-            return None
-        return record
-
-
-def parsed(raw: Raw | bytes, shape: type[T]) -> T | Malformed:
-    """One annotation, decoded from its JSON."""
-    try:
-        record: T = decoder(shape).decode(raw)
-    except msgspec.DecodeError as error:
-        return Malformed(raw, error)
-    return record
-
-
-class IndexEntry(msgspec.Struct, array_like=True, gc=False):
-    """What `Index.add` was given, as `Format.read` receives it."""
-
-    join: str
-    key: str
-    size: int
-    """How many of its items to read: fewer than were added only under `--limit`."""
-    files: list[str]
-    stamps: list[str | None]
-    raw: Raw
-    loss: tuple[str, str, str] | None = None
-    """The class, reason and detail of the Drop that stands in for reading it."""
-    attachments: Sequence[Raw] = ()
-    common: Any = None
-    attached_files: Sequence[tuple[str, str | None]] = ()
-    """The path and stamp of each file that its attachments name."""
-
-    def record(self, shape: type[T]) -> T:
-        """The `record` that `Index.add` was given, decoded as `shape`."""
-        record: T = decoder(shape).decode(self.raw)
-        return record
-
-    def attached(self, shape: type[T]) -> list[T | Malformed]:
-        """The records that `Index.attach` gave the entry, in order, each decoded as `shape`."""
-        try:
-            return [*self.all_attached(shape)]
-        except msgspec.ValidationError:
-            return [parsed(raw, shape) for raw in self.attachments]
-
-    def all_attached(self, shape: type[T]) -> list[T]:
-        """The same, if all fit `shape`. Else it raises msgspec's ValidationError."""
-        found: list[T] = _decode_list(shape)(b"[%b]" % b",".join(self.attachments))
-        return found
-
-    def shared(self, shape: type[T]) -> T:
-        """The value of `Index.share` as `shape`. A unit decodes it once, so it may cache things."""
-        if shape not in self.common:
-            self.common[shape] = decoder(shape).decode(self.common[Raw])
-        value: T = self.common[shape]
-        return value
-
-    def drop(self) -> Drop | None:
-        """The Drop that stands in for reading the entry, if there is one."""
-        if self.loss is None:
-            return None
-        kind, reason, detail = self.loss
-        return _DROPS[kind](reason, detail)
-
-
-def stamped_files(entries: Sequence[IndexEntry]) -> Iterable[tuple[str, str | None]]:
-    """Every file that reading these entries may open, in order, with its stamp."""
-    if any(entry.attached_files for entry in entries):
-        each = ((*zip(one.files, one.stamps, strict=True), *one.attached_files) for one in entries)
-        return chain.from_iterable(each)
-    paths = [path for entry in entries for path in entry.files]
-    return zip(paths, [stamp for entry in entries for stamp in entry.stamps], strict=True)
 
 
 class Unit(NamedTuple):
@@ -284,7 +181,7 @@ class Index:
             self.sampler.add(key, files)
         if self._sightings:
             self._sightings.add(names)
-        loss = lost and (_kind_of(lost), lost.reason, lost.detail)
+        loss = lost and loss_of(lost)
         bucket = _bucket_of(join) if group is None else _bucket_of_group(*group)
         self._entries.put(((join, key, size, files, stamps, record, loss),), bucket)
         self._count += 1
@@ -356,7 +253,7 @@ def unit_of(
 def attached_to(parts: Parts, joins: Container[str], wanted: bool) -> Parts:
     """The attachments whose joins are among `joins` or, unless those are `wanted`, all others."""
     text = b"[%bnull]" % b"".join(parts)
-    attachments = decoder(list[_Attachment | None]).decode(text)[:-1]
+    attachments = decoder(list[Attachment | None]).decode(text)[:-1]
     pairs = zip(attachments, decoder(list[Raw]).decode(text), strict=False)
     return [part for one, raw in pairs if (one.join in joins) == wanted for part in (raw, b",")]
 
@@ -368,40 +265,3 @@ def _bucket_of_group(name: str, number: int, quarter: int) -> int:
 
 def _bucket_of(join: str) -> int:
     return crc32(join.encode()) % BUCKETS
-
-
-class _Attachment(msgspec.Struct, array_like=True, gc=False):
-    join: str
-    raw: Raw
-    stamps: tuple[str | None, ...] = ()
-    files: tuple[str, ...] = ()
-
-
-def unpack(payload: bytes) -> tuple[list[IndexEntry], dict[str, int]]:
-    """A unit's entries by key, and how many attachments name each entry that does not exist."""
-    shape = tuple[Raw, list[IndexEntry | None], list[_Attachment | None]]
-    shared, entries, attachments = decoder(shape).decode(payload)
-    attached: defaultdict[str, list[Raw]] = defaultdict(list)
-    files: dict[str, list[tuple[str, str | None]]] = {}
-    for attachment in attachments[:-1]:
-        attached[attachment.join].append(attachment.raw)
-        if attachment.files:
-            named = zip(attachment.files, attachment.stamps, strict=True)
-            files.setdefault(attachment.join, []).extend(named)
-
-    common = {Raw: shared}
-    first: dict[str, IndexEntry] = {}
-    for entry in entries[:-1]:
-        entry.common = common
-        earlier = first.setdefault(entry.join, entry)
-        if earlier is entry:
-            entry.attachments = attached.pop(entry.join, ())
-            if files:
-                entry.attached_files = files.get(entry.join, ())
-        elif (entry.raw, entry.files) == (earlier.raw, earlier.files):
-            entry.loss = "Drop", "listed_twice", ""
-        else:
-            detail = f"'{entry.join}' names two items"
-            entry.loss = earlier.loss = "Unreadable", "ambiguous_id", detail
-    orphans = {join: len(records) for join, records in attached.items()}
-    return sorted(entries[:-1], key=attrgetter("key")), orphans

@@ -8,11 +8,11 @@ import numpy as np
 from msgspec import Raw
 
 from converters.io.parsing import decoder
-from converters.reading.index import (
+from converters.reading.indexing.entries import IndexEntry
+from converters.reading.indexing.index import (
     BUCKETS,
     Bucket,
     Index,
-    IndexEntry,
     Unit,
     attached_to,
     unit_count,

@@ -1,0 +1,1 @@
+"""Splits a source into units: the index, its entries, and the merging of its excerpts."""
