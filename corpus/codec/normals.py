@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from corpus.codec import png
 from corpus.items.geometry import Floats
 
+GAIN, OFFSET = -127.5, 127.501
+"""A component times the one, plus the other, is its level once truncated."""
 _SHORTEST = 0.1
 """The length under which a vector stands for an unknown normal."""
 
@@ -42,8 +44,8 @@ def transformed(vectors: Floats, matrix: NDArray[np.floating]) -> Floats:
 
 def colours(normals: Floats) -> NDArray[np.uint8]:
     """The level of each component of unit normals in OpenCV axes. Zero becomes 127."""
-    # OpenCV rounds, so just under half a level is taken off to truncate.
-    return np.asarray(cv2.convertScaleAbs(normals, alpha=-127.5, beta=127.001), np.uint8)
+    # OpenCV rounds, so half a level is taken off to truncate.
+    return np.asarray(cv2.convertScaleAbs(normals, alpha=GAIN, beta=OFFSET - 0.5), np.uint8)
 
 
 def any_known(levels: NDArray[np.uint8]) -> bool:

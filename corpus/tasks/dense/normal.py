@@ -21,7 +21,7 @@ class Normal(dense.DenseTask):
     """The `normal` task, from the source's normals or, where it has none, from depth."""
 
     name = "normal"
-    version = 5
+    version = 6
 
     def target(
         self, frame: Frame, size: Size, scaled: Size, window: FrameWindow, training: bool

@@ -3,7 +3,7 @@ import pytest
 from scipy.ndimage import binary_dilation
 from scipy.spatial.transform import Rotation
 
-from corpus.codec import depth, normals, png, point_map, pose, surface
+from corpus.codec import depth, normals, png, point_map, pose
 from corpus.codec.surface import colours_from_depth, normals_from_depth
 from corpus.errors import Violation
 from corpus.items.geometry import Intrinsics, pose_from, quaternion_of
@@ -111,8 +111,7 @@ def test_normals_from_depth_are_exact_on_planes_up_to_edges_and_holes():
 
 
 @pytest.mark.parametrize("size", [(160, 150), (149, 140), (107, 100), (80, 75), (53, 50)])
-def test_scaled_normals_stay_exact_on_planes_and_never_blend_with_a_hole(size, monkeypatch):
-    monkeypatch.setattr(surface, "_BAND_PIXELS", 1)
+def test_scaled_normals_stay_exact_on_planes_and_never_blend_with_a_hole(size):
     values = plane(np.array([0.48, -0.36, -0.8]), 1)
     values[:, 100:] = plane(np.array([0, 0.6, -0.8]), 4)[:, 100:]
     values[90:120, 30:60] = 0
