@@ -209,7 +209,7 @@ class _Recorder(Index):
 
     def __init__(self, folder: Folder, wanted: Collection[str] | None = None) -> None:
         super().__init__(folder)
-        self._wanted: dict[str, list[Raw]] = {join: [] for join in wanted or ()}
+        self._wanted: dict[str, list[bytes]] = {join: [] for join in wanted or ()}
         """The records that are attached to each entry that is kept."""
         self._room, self._kept = _SAMPLED if wanted is None else 0, list[IndexEntry]()
         self.added: list[tuple[str, Sequence[str], int]] = []
@@ -224,7 +224,8 @@ class _Recorder(Index):
             return
         self.added.append((join, files, size))
         if join in self._wanted or len(self._wanted) < self._room:
-            entry = IndexEntry(join, key, size, list(files), [None] * len(files), _raw(record))
+            raw = Raw(msgspec.json.encode(record))
+            entry = IndexEntry(join, key, size, list(files), [None] * len(files), raw)
             entry.attachments = self._wanted.setdefault(join, [])
             self._kept.append(entry)
 
@@ -237,7 +238,7 @@ class _Recorder(Index):
         wanted = self._wanted
         for join, record in records:
             if join in wanted:
-                wanted[join].append(_raw(record))
+                wanted[join].append(msgspec.json.encode(record))
 
     def sample(self) -> list[IndexEntry]:
         """The entries that are kept, ready to be read."""
@@ -245,7 +246,3 @@ class _Recorder(Index):
         for entry in self._kept:
             entry.common = common
         return self._kept
-
-
-def _raw(record: object) -> Raw:
-    return Raw(msgspec.json.encode(record))

@@ -138,7 +138,8 @@ class Benchmarks:
         # A pattern may now match fewer files than it did, so only a single file replaces its list.
         adding = {listed.number for _, listed in found if "*" in listed.pattern}
         lists |= {n: new | lists.get(n, set()) if n in adding else new for n, new in read.items()}
-        own, note = _pairs(benchmark.own_ids()), benchmark.note
+        built_in, note = benchmark.own_ids(), benchmark.note
+        own = _pairs(built_in) if lists else set()  # Only a list needs them in this slow form.
         if benchmark.replaceable and lists.get(0) == own:
             del lists[0]
         elif benchmark.replaceable and 0 in lists:
@@ -147,8 +148,8 @@ class Benchmarks:
                     f"{benchmark.expected} is taken at its word, although it lacks {lacking:,} of "
                     f"the {len(own):,} images that are built in."
                 )
-            own = set()
-        ids = _ids(own.union(*lists.values()))
+            built_in, own = {}, set()
+        ids = _merged(built_in, *map(_ids, lists.values()))
 
         problem = ""
         if damage:
@@ -216,6 +217,14 @@ def _ids(pairs: _Pairs) -> Ids:
     for origin, one in pairs:
         ids.setdefault(origin, []).append(one)
     return {origin: sorted(ids[origin]) for origin in sorted(ids)}
+
+
+def _merged(*several: Ids) -> Ids:
+    ids: dict[str, dict[str, None]] = {}
+    for each in several:
+        for origin, own in each.items():
+            ids.setdefault(origin, {}).update(dict.fromkeys(own))
+    return {origin: sorted(ids[origin]) for origin in sorted(ids) if ids[origin]}
 
 
 def _joined(ids: Ids) -> dict[str, str]:

@@ -21,7 +21,7 @@ from pipelines.workspace import member_tables
 from pipelines.workspace.broken_files import index_around
 from pipelines.workspace.hashing import digest
 
-VERSION = 3
+VERSION = 4
 """Raise it when code that all readers or tasks share changes their output."""
 
 

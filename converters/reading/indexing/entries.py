@@ -16,6 +16,9 @@ from corpus.errors import Absent, Drop, Missing, Unlabelled, Unreadable
 
 T = TypeVar("T")
 
+END = b"\0"
+"""What follows an attachment's tag, and its record. No JSON holds it, and it is quickly found."""
+
 _list: Any = list
 _decode_list: Callable[[Any], Callable[[bytes], Any]] = cache(lambda of: decoder(_list[of]).decode)
 _DROPS = {kind.__name__: kind for kind in (Missing, Unreadable, Absent, Unlabelled, Drop)}
@@ -39,7 +42,7 @@ class IndexEntry(msgspec.Struct, array_like=True, gc=False):
     raw: Raw
     loss: tuple[str, str, str] | None = None
     """The class, reason and detail of the Drop that stands in for reading it."""
-    attachments: Sequence[Raw] = ()
+    attachments: Sequence[bytes] = ()
     common: Any = None
     attached_files: Sequence[tuple[str, str | None]] = ()
     """The path and stamp of each file that its attachments name."""
@@ -85,26 +88,30 @@ def stamped_files(entries: Sequence[IndexEntry]) -> Iterable[tuple[str, str | No
     return zip(paths, [stamp for entry in entries for stamp in entry.stamps], strict=True)
 
 
-class Attachment(msgspec.Struct, array_like=True, gc=False):
-    """What `Index.attach` was given."""
+class Tag(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    """What `Index.attach` was given, besides the record."""
 
     join: str
-    raw: Raw
     stamps: tuple[str | None, ...] = ()
     files: tuple[str, ...] = ()
 
 
+def tagged(pieces: Sequence[bytes]) -> Iterable[tuple[Tag, bytes]]:
+    """Attachments, from their bytes split at each END. Their records are not parsed."""
+    tags = decoder(list[Tag]).decode(b"[%b]" % b",".join(pieces[:-1:2]))
+    return zip(tags, pieces[1::2], strict=True)
+
+
 def unpack(payload: bytes) -> tuple[list[IndexEntry], dict[str, int]]:
     """A unit's entries by key, and how many attachments name each entry that does not exist."""
-    shape = tuple[Raw, list[IndexEntry | None], list[Attachment | None]]
-    shared, entries, attachments = decoder(shape).decode(payload)
-    attached: defaultdict[str, list[Raw]] = defaultdict(list)
+    pieces = payload.split(END)
+    shared, entries = decoder(tuple[Raw, list[IndexEntry | None]]).decode(pieces.pop(0))
+    attached: defaultdict[str, list[bytes]] = defaultdict(list)
     files: dict[str, list[tuple[str, str | None]]] = {}
-    for attachment in attachments[:-1]:
-        attached[attachment.join].append(attachment.raw)
-        if attachment.files:
-            named = zip(attachment.files, attachment.stamps, strict=True)
-            files.setdefault(attachment.join, []).extend(named)
+    for tag, record in tagged(pieces):
+        attached[tag.join].append(record)
+        if tag.files:
+            files.setdefault(tag.join, []).extend(zip(tag.files, tag.stamps, strict=True))
 
     common = {Raw: shared}
     first: dict[str, IndexEntry] = {}

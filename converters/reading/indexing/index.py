@@ -13,14 +13,12 @@ from typing import IO, Any, NamedTuple
 from zlib import crc32
 
 import msgspec
-from msgspec import Raw
 from xxhash import xxh3_64_intdigest
 
 from converters.io.folder import Folder
-from converters.io.parsing import decoder
 from converters.origins import Sightings
 from converters.reading.indexing.assumptions import Assumptions
-from converters.reading.indexing.entries import Attachment, loss_of
+from converters.reading.indexing.entries import END, loss_of, tagged
 from converters.reading.indexing.witnesses import Sampler
 from corpus.errors import Absent, Drop
 
@@ -37,9 +35,9 @@ SPILL_BYTES = 1 << 16
 _BUCKETS_PER_FILE = 32
 """Buckets in one spill file, which is deleted once read to free its disk and page cache."""
 
-_encode_into = msgspec.json.Encoder().encode_into
+_encode, _encode_into = msgspec.json.Encoder().encode, msgspec.json.Encoder().encode_into
 Parts = list[Any]
-"""Buffers which, joined, are JSON values that each end with a comma."""
+"""Buffers which, joined, are entries that each end with a comma, or attachments."""
 
 
 class Unit(NamedTuple):
@@ -69,25 +67,38 @@ def unit_count(items: int, cost: float) -> int:
 
 
 class _Buckets:
-    """Lists of comma-terminated JSON values, which move to disk as they grow."""
+    """Runs of JSON values, which move to disk as they grow."""
 
     def __init__(self) -> None:
         self._open = [bytearray() for _ in range(BUCKETS)]
         self._spilled: list[list[tuple[int, int]]] = [[] for _ in range(BUCKETS)]
         self._files: defaultdict[int, IO[bytes]] = defaultdict(tempfile.TemporaryFile)
 
-    def put(self, values: Iterable[tuple[Any, ...]], into: int | None = None) -> None:
-        """Append values to bucket `into`, or else each to the bucket of its first element."""
-        buckets = self._open
-        for value in values:
-            number = crc32(value[0].encode()) % BUCKETS if into is None else into
+    def put_entry(self, entry: tuple[Any, ...], number: int) -> None:
+        bucket = self._open[number]
+        _encode_into(entry, bucket, -1)
+        bucket += b","
+        if len(bucket) > SPILL_BYTES:
+            self._spill(number)
+
+    def put_attachments(self, records: Iterable[tuple[str, object]], *rest: object) -> None:
+        """Append records to the buckets of their joins. `rest` is what else each Tag holds."""
+        buckets, latest, number, tag = self._open, None, 0, b""
+        for join, record in records:
+            if join != latest:  # An image's annotations often follow one another.
+                latest, number = join, crc32(join.encode()) % BUCKETS
+                tag = _encode((join, *rest) if rest else (join,)) + END
             bucket = buckets[number]
-            _encode_into(value, bucket, -1)
-            bucket += b","
+            bucket += tag
+            _encode_into(record, bucket, -1)
+            bucket += END
             if len(bucket) > SPILL_BYTES:
-                file = self._files[number // _BUCKETS_PER_FILE]
-                self._spilled[number].append((file.tell(), file.write(bucket)))
-                bucket.clear()
+                self._spill(number)
+
+    def _spill(self, number: int) -> None:
+        file, bucket = self._files[number // _BUCKETS_PER_FILE], self._open[number]
+        self._spilled[number].append((file.tell(), file.write(bucket)))
+        bucket.clear()
 
     def take(self, numbers: range) -> Parts:
         """Remove and return the content of some buckets. Take each once, in rising order."""
@@ -183,7 +194,7 @@ class Index:
             self._sightings.add(names)
         loss = lost and loss_of(lost)
         bucket = _bucket_of(join) if group is None else _bucket_of_group(*group)
-        self._entries.put(((join, key, size, files, stamps, record, loss),), bucket)
+        self._entries.put_entry((join, key, size, files, stamps, record, loss), bucket)
         self._count += 1
         self._sizes[bucket] += size
         self.size += size
@@ -194,12 +205,12 @@ class Index:
 
         The entry may be added before or after. A record whose entry never comes is counted.
         """
-        stamps = list(map(self._folder.stamp, files)) if files else files
-        self._attachments.put(((join, record, stamps, files) if files else (join, record),))
+        rest = (list(map(self._folder.stamp, files)), files) if files else ()
+        self._attachments.put_attachments(((join, record),), *rest)
 
     def attach_all(self, records: Iterable[tuple[str, object]]) -> None:
         """Attach pairs of a join and a record, in less time than `attach` takes."""
-        self._attachments.put(records)
+        self._attachments.put_attachments(records)
 
     def share(self, value: object) -> None:
         """Give every entry one small value, such as the class names, for `IndexEntry.shared`."""
@@ -246,16 +257,15 @@ def unit_of(
     """The unit that holds these contents of its buckets, unless they are empty."""
     if not (any(entries) or any(attached)):
         return None
-    parts = (b"[", shared, b",[", *entries, b"null],[", *attached, b"null]]")
+    parts = (b"[", shared, b",[", *entries, b"null]]", END, *attached)
     return Unit(f"{number:04d}-of-{count:04d}", size, b"".join(parts))
 
 
 def attached_to(parts: Parts, joins: Container[str], wanted: bool) -> Parts:
     """The attachments whose joins are among `joins` or, unless those are `wanted`, all others."""
-    text = b"[%bnull]" % b"".join(parts)
-    attachments = decoder(list[Attachment | None]).decode(text)[:-1]
-    pairs = zip(attachments, decoder(list[Raw]).decode(text), strict=False)
-    return [part for one, raw in pairs if (one.join in joins) == wanted for part in (raw, b",")]
+    pairs = tagged(b"".join(parts).split(END))
+    kept = (pair for pair in pairs if (pair[0].join in joins) == wanted)
+    return [part for tag, record in kept for part in (_encode(tag), END, record, END)]
 
 
 def _bucket_of_group(name: str, number: int, quarter: int) -> int:
