@@ -89,26 +89,36 @@ class PerDatasetFormat(Format):
         return cut_lines(folder, folder.paths(self.annotations), self.encoding)
 
     def index(self, folder: Folder, index: Index) -> None:
-        added, directories, locate = set(), folder.expanded(self.images), type(self).locate
+        added, homes = set(), folder.expanded(self.images)
+
+        def rows(path: str) -> Iterator[tuple[str, object]]:
+            """Every annotation with the key of its image, which is added on the way."""
+            for record in self.image_records(folder, path):
+                if isinstance(record, Drop):
+                    index.add(record.key or path, lost=record)
+                    continue
+                key = record.id or record.image.replace("\\", "/")
+                if key not in added and record.image:
+                    added.add(key)
+                    self._add(key, record, folder, homes, index)
+                for row in record.rows:
+                    yield key, row
+
         for path in folder.documents(self.annotations):
             with parsing(folder, path):
-                for record in self.image_records(folder, path):
-                    if isinstance(record, Drop):
-                        index.add(record.key or path, lost=record)
-                        continue
-                    key = record.id or record.image.replace("\\", "/")
-                    if record.image and key not in added:
-                        added.add(key)
-                        index.assumptions.first(key, record.image)
-                        try:
-                            image = locate_image(folder, directories, record.image, locate)
-                            if self.partial_download and not folder.exists(image):
-                                raise Absent("image_not_downloaded", record.image)
-                            index.add(key, record.size, (image,))
-                        except Drop as drop:
-                            index.add(key, lost=drop)
-                    for row in record.rows:
-                        index.attach(key, row)
+                index.attach_all(rows(path))
+
+    def _add(
+        self, key: str, record: ImageRecord, folder: Folder, homes: Sequence[str], index: Index
+    ) -> None:
+        index.assumptions.first(key, record.image)
+        try:
+            image = locate_image(folder, homes, record.image, type(self).locate)
+            if self.partial_download and not folder.exists(image):
+                raise Absent("image_not_downloaded", record.image)
+            index.add(key, record.size, (image,))
+        except Drop as drop:
+            index.add(key, lost=drop)
 
     def read(self, entry: IndexEntry, folder: Folder) -> Iterator[Item | Drop]:
         width, height = entry.record(_SIZE)

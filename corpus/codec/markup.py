@@ -28,6 +28,8 @@ Tags = list[list[str]]
 
 UNLABELLED = "unvisible"  # The trained models expect this spelling.
 POINTS = {"point": 1, "bbox": 2}
+LONGEST_SHAPE = len("<bbox>[0.000, 0.000, 0.000, 0.000]</bbox>")
+"""The characters in the tag of a box, which is longer than that of a point."""
 _BOX = "<bbox>[", "]</bbox>"
 
 

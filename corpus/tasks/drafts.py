@@ -20,12 +20,17 @@ class Drafts(Rngs):
     """
 
     def __init__(
-        self, context: Context, items: Sequence[ImageItem], images: Rows, keys: Iterable[str]
+        self,
+        context: Context,
+        items: Sequence[ImageItem],
+        images: Rows,
+        keys: Iterable[str],
+        variant: str = "",
     ) -> None:
-        stems = [context.stem("", item.key) for item in items]
+        stems = [context.stem(variant, item.key) for item in items]
         own = zip(map(stems.__getitem__, images.tolist()), keys, strict=True)
         super().__init__(context.seed, [f"{stem}#{key}" if key else stem for stem, key in own])
-        self.items, self.images, self._context = items, images, context
+        self.items, self.images, self._context, self._variant = items, images, context, variant
 
     def wordings(self, pool: str, rows: Rows, start: str, **slot: Iterable[str]) -> list[str]:
         """For each of these rows, `start` and a filled template of a pool with up to one slot."""
@@ -44,8 +49,9 @@ class Drafts(Rngs):
         for name, values in meta.items():
             metas = [{name: value, **rest} for value, rest in zip(values, metas, strict=True)]
         ids, pictures = self.names[rows].tolist(), map(shown.__getitem__, images)
-        credits = [self.items[image].labels_from for image in images]
-        return [*map(Sample, ids, repeat(""), humans, gpts, pictures, repeat(()), credits, metas)]
+        credits = map([item.labels_from for item in self.items].__getitem__, images)
+        variants = repeat(self._variant)
+        return [*map(Sample, ids, variants, humans, gpts, pictures, repeat(()), credits, metas)]
 
     def totals(self, rows: Rows, weights: Rows | None = None) -> list[int]:
         """For each item, how many of these rows are its own, or the sum of their `weights`."""

@@ -88,7 +88,7 @@ def stamped_files(entries: Sequence[IndexEntry]) -> Iterable[tuple[str, str | No
     return zip(paths, [stamp for entry in entries for stamp in entry.stamps], strict=True)
 
 
-class Tag(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+class Tag(msgspec.Struct, array_like=True, gc=False):
     """What `Index.attach` was given, besides the record."""
 
     join: str

@@ -87,7 +87,7 @@ class _Buckets:
         for join, record in records:
             if join != latest:  # An image's annotations often follow one another.
                 latest, number = join, crc32(join.encode()) % BUCKETS
-                tag = _encode((join, *rest) if rest else (join,)) + END
+                tag = _encode((join, *rest)) + END
             bucket = buckets[number]
             bucket += tag
             _encode_into(record, bucket, -1)
@@ -263,9 +263,10 @@ def unit_of(
 
 def attached_to(parts: Parts, joins: Container[str], wanted: bool) -> Parts:
     """The attachments whose joins are among `joins` or, unless those are `wanted`, all others."""
-    pairs = tagged(b"".join(parts).split(END))
-    kept = (pair for pair in pairs if (pair[0].join in joins) == wanted)
-    return [part for tag, record in kept for part in (_encode(tag), END, record, END)]
+    pieces = b"".join(parts).split(END)
+    pairs = zip(pieces[::2], tagged(pieces), strict=False)
+    kept = ((raw, record) for raw, (tag, record) in pairs if (tag.join in joins) == wanted)
+    return [part for raw, record in kept for part in (raw, END, record, END)]
 
 
 def _bucket_of_group(name: str, number: int, quarter: int) -> int:

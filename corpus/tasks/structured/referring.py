@@ -1,20 +1,37 @@
 """Locate what an expression describes, as boxes and as points."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain, compress
 from typing import ClassVar
 
+import msgspec
+import numpy as np
+
 from corpus.codec import markup
+from corpus.codec.coordinates import in_runs
 from corpus.errors import Drop, Unreadable
 from corpus.images import Size
 from corpus.items.image import ExpressionKind, ImageItem, Region
 from corpus.sample import Sample
+from corpus.tally import Event
 from corpus.tasks.base import TOO_LONG, Context
+from corpus.tasks.drafts import Drafts
 from corpus.tasks.expressions import unambiguous
 from corpus.tasks.structured.base import StructuredTask, WithDrops, shapes_of
 from corpus.text import free_text
 
 Answers = Sequence[str | Drop]
 """For each variant, the encoded shapes of some regions, or why they have none."""
+Question = tuple[str, str, Answers]
+"""An expression's key, its text as rows give it, and its answers."""
+
+
+class _Prepared(msgspec.Struct, gc=False):
+    """What has been made of one item of a batch, and is yet to be counted."""
+
+    samples: Sequence[Sample]
+    kept: int
+    events: Sequence[Event]
 
 
 class Referring(StructuredTask):
@@ -39,39 +56,85 @@ class Referring(StructuredTask):
         regions = [list(own.values()) for own in by_id]
         sizes = [item.picture.size for item in items]
         encoded = [_encoded(tag, regions, sizes) for tag in self.tags.values()]
+        questions: list[list[Question]] = []
+        counting = msgspec.structs.replace(context)
         for item, ids, *each in zip(items, by_id, *encoded, strict=True):
+            counting.item, counting.events = item, []
+            answers = dict(zip(ids, zip(*each, strict=True), strict=True))
             whole = WithDrops not in map(type, each)
-            item.memo[self.name] = dict(zip(ids, zip(*each, strict=True), strict=True)), whole
+            try:
+                own = self._questions(item, answers, whole, counting)
+            except Unreadable as broken:
+                own, item.memo[self.name] = [], broken
+            else:
+                item.memo[self.name] = _Prepared([], len(own), counting.events)
+            questions.append(own)
+        if any(questions):
+            for item, samples in zip(items, self._written(items, questions, context), strict=True):
+                if samples:
+                    item.memo[self.name].samples = samples
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        (by_id, whole), images = item.memo[self.name], (item.picture,)
-        samples: list[Sample] = []
+        prepared: _Prepared | Unreadable = item.memo.pop(self.name)
+        if isinstance(prepared, Unreadable):
+            raise prepared
+        if prepared.samples:
+            context.require(item.picture)
+        context.keep(prepared.kept)
+        context.events += prepared.events
+        return prepared.samples
+
+    def _questions(
+        self, item: ImageItem, by_id: Mapping[int, Answers], whole: bool, context: Context
+    ) -> list[Question]:
+        """An item's expressions that have an answer. With `whole`, no region lacks a shape."""
+        questions, phrase, room = [], self.phrase, context.longest - len("<p></p>.")
         for expression in unambiguous(item, self.kind, context):
             regions = expression.regions
             try:
-                asked = markup.encode_phrases((self.phrase(expression.text),))
+                text = phrase(expression.text)
                 alone = whole and len(regions) == 1 and by_id.get(id(regions[0]))
                 answers = alone or _answers(regions, by_id)
+                if len(text) + len(regions) * markup.LONGEST_SHAPE > room:
+                    answers = self._fitting(answers, room - len(text), expression.key, context)
             except Drop as drop:
                 context.leave_out(drop)
-                continue
-            room, before, long = context.longest - len(asked) - 1, len(samples), []
-            for variant, shapes in zip(self.variants, answers):  # noqa: B905 (Slow, with a keyword.)
-                if isinstance(shapes, Drop):
-                    continue
-                if len(shapes) > room:
-                    long.append(variant)
-                    continue
-                draft = context.draft(variant, expression.key)
-                human = "<image>" + draft.wording(variant or "instruction", phrase=asked)
-                samples.append(draft.sample(human, f"{asked}{shapes}.", images))
-            if len(samples) == before:
-                context.drop(TOO_LONG, detail=expression.key)
-                continue
-            context.keep()
-            for variant in long:
-                context.repair(f"{variant}_{TOO_LONG}", expression.key)
-        return samples
+            else:
+                questions.append((expression.key, text, answers))
+        return questions
+
+    def _fitting(self, answers: Answers, room: int, key: str, context: Context) -> Answers:
+        """The answers, without those longer than `room`. Raises Drop if none is left."""
+        long = Drop(TOO_LONG, key)
+        left = [long if isinstance(one, str) and len(one) > room else one for one in answers]
+        if str not in map(type, left):
+            raise long
+        for variant, one in zip(self.variants, left, strict=True):
+            if one is long:
+                context.repair(f"{variant}_{TOO_LONG}", key)
+        return left
+
+    def _written(
+        self, items: Sequence[ImageItem], questions: Sequence[Sequence[Question]], context: Context
+    ) -> list[list[Sample]]:
+        """Each item's samples, with a question's variants side by side."""
+        keys, texts, answers = zip(*chain.from_iterable(questions), strict=True)
+        images = np.arange(len(items)).repeat(list(map(len, questions)))
+        phrases = markup.groups(texts, [""] * len(texts))
+        columns, counts = [], np.zeros(len(items), int)
+        for variant, shapes in zip(self.variants, zip(*answers, strict=True), strict=True):
+            answered = [type(one) is str for one in shapes]
+            rows, drafts = np.flatnonzero(answered), Drafts(context, items, images, keys, variant)
+            asked = list(compress(phrases, answered))
+            humans = drafts.wordings(variant or "instruction", rows, "<image>", phrase=asked)
+            gpts = [
+                f"{one}{own}." for one, own in zip(asked, compress(shapes, answered), strict=True)
+            ]
+            made = iter(drafts.samples(rows, humans, gpts))
+            columns.append([next(made) if one else None for one in answered])
+            counts += drafts.totals(rows)
+        samples = filter(None, chain.from_iterable(zip(*columns, strict=True)))
+        return in_runs(list(samples), counts.tolist())
 
 
 def _encoded(
