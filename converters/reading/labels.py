@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import repeat
 from math import isfinite
+from operator import ne
 from typing import Any, TypeVar
 
 from converters.io.folder import Folder
@@ -59,6 +61,7 @@ class Labels:
         "_names",
         "_right",
         "_seen",
+        "_texts",
         "height",
         "item",
         "width",
@@ -73,6 +76,7 @@ class Labels:
         self._first: dict[object, Region] = {}
         self._seen: dict[object, list[Region]] = {}
         """The first region in each place, and by class all those of a place that has several."""
+        self._texts: set[tuple[object, ...]] = set()
         self._lost: set[str | None] = set()
 
     @classmethod
@@ -224,13 +228,32 @@ class Labels:
         except Drop as drop:
             self.drop(drop.reason, drop.detail)
             return
-        identity = text, level, tuple(polygon)
-        if identity in self._seen:
+        known = len(self._texts)
+        self._texts.add((text, level, *polygon))
+        if len(self._texts) == known:
             self.drop("duplicate", text)
             return
-        self._seen[identity] = []
         outline = polygon if inside else list(map(self._nearest, polygon))
         self.item.texts.append(TextRegion(text, level, outline))
+
+    def quadrangles(self, texts: Sequence[str], numbers: list[float], level: TextLevel) -> None:
+        """Add all of an image's texts as `text` would, given x and y of four corners for each."""
+        xs, ys = numbers[::2], numbers[1::2]
+        points = zip(xs, ys, strict=True)
+        outlines = list(zip(points, points, points, points, strict=True))
+        if (
+            texts
+            and isfinite(sum(numbers))
+            and min(numbers) >= 0.0
+            and max(xs) <= self._right
+            and max(ys) <= self._bottom
+            and all(map(ne, numbers[::8] + numbers[1::8], numbers[4::8] + numbers[5::8]))
+            and len(set(zip(texts, xs[::4], ys[::4], strict=True))) == len(texts)
+        ):  # Most images, in which `text` would find nothing to mend.
+            self.item.texts += map(TextRegion, texts, repeat(level), outlines)
+        else:
+            for text, outline in zip(texts, outlines, strict=True):
+                self.text(text, outline, level)
 
     def illegible(self, polygon: Sequence[Point]) -> None:
         """Count a word or a line that cannot be read, and keep its outline for evaluation."""

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain, compress
+from operator import not_
 from typing import Any
 
 import msgspec
@@ -10,6 +12,7 @@ from converters.formats.base import Proposal
 from converters.io.parsing import Flag
 from converters.reading.base import Format
 from converters.reading.labels import Labels, pairs
+from corpus.codec.coordinates import in_runs
 from corpus.errors import Drop
 from corpus.items.image import TextLevel
 from corpus.text import free_text
@@ -55,6 +58,18 @@ class TextFormat(Format):
             labels.illegible(polygon)
         else:
             labels.text(text, polygon, level or self.level)
+
+    def transcribe_quadrangles(
+        self, labels: Labels, texts: list[str], numbers: list[float]
+    ) -> None:
+        """What `transcribe` does for all of an image's texts, given eight numbers for each."""
+        if any(marks := list(map(self.illegible.search, map(str.strip, texts)))):
+            outlines = in_runs(numbers, [8] * len(texts))
+            for outline in compress(outlines, marks):
+                labels.illegible(pairs(outline))
+            legible = list(map(not_, marks))
+            texts, numbers = [*compress(texts, legible)], [*chain(*compress(outlines, legible))]
+        labels.quadrangles(texts, numbers, self.level)
 
     def transcribe_all(
         self, labels: Labels, rows: Iterable[Transcript], level: TextLevel | None = None

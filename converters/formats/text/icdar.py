@@ -4,7 +4,8 @@ import io
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
+from operator import iadd
 from typing import Literal
 
 from converters.formats.base import Proposal, drop_needless_subsets, split_of, subset_of
@@ -44,6 +45,16 @@ def _fields(corners: int, column: bool, line: str) -> Fields | None:
     return None
 
 
+def _columns(lines: list[str]) -> tuple[list[str], list[float]] | None:
+    """All the texts and all the numbers, if each line has four corners and a text, with commas."""
+    rows = [line.split(",", 8) for line in lines if line]
+    texts, numbers = [row.pop().lstrip() for row in rows], reduce(iadd, rows, list[str]())
+    try:
+        return (texts, floats(numbers)) if len(numbers) == 8 * len(texts) else None
+    except ValueError:
+        return None
+
+
 class Icdar(TextFormat, Paired):
     version = 2
 
@@ -56,12 +67,19 @@ class Icdar(TextFormat, Paired):
 
     def read_pair(self, pair: Pair, entry: IndexEntry, folder: Folder) -> Iterator[Item]:
         labels = Labels.open(self, folder, pair.key, pair.image)
-        lines = map(str.strip, io.StringIO(read_text(folder, pair.label, self.encoding), None))
+        lines = [*map(str.strip, io.StringIO(read_text(folder, pair.label, self.encoding), None))]
+        if self.corners == 4 and not (self.column or self.quoted) and (usual := _columns(lines)):
+            self.transcribe_quadrangles(labels, *usual)
+        else:
+            self._read_lines(labels, lines, folder.link(pair.label))
+        yield labels.finish()
+
+    def _read_lines(self, labels: Labels, lines: list[str], link: str) -> None:
         parse = self._fields if self.quoted else partial(_fields, self.corners, bool(self.column))
         rows = [(number, parse(line)) for number, line in enumerate(lines, 1) if line]
         if rows and not any(fields for _, fields in rows):
             problem = f"no line has {2 * self.corners} numbers and then text"
-            raise Unreadable("label_broken", f"{folder.link(pair.label)}: {problem}")
+            raise Unreadable("label_broken", f"{link}: {problem}")
         quoted, rated = self.quoted, self.column == "difficult"
         for number, fields in rows:
             if fields is None:
@@ -77,7 +95,6 @@ class Icdar(TextFormat, Paired):
             if quoted and (inner := _QUOTED.fullmatch(text)):
                 text = inner[1].replace('\\"', '"')
             self.transcribe(labels, text, outline, not rated or column == "0")
-        yield labels.finish()
 
     def _fields(self, line: str) -> Fields | None:
         """A line's fields. Where quotes show its text, it may have the other number of corners."""

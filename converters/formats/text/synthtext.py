@@ -43,8 +43,8 @@ class Synthtext(TextFormat, PerDatasetFormat):
                 yield Unreadable("label_broken", f"{len(words)} words, {boxes:g} boxes", name)
 
     def annotate(self, labels: Labels, rows: list[Word]) -> None:
-        for text, outline in rows:
-            self.transcribe(labels, text, outline)
+        numbers = [number for _, outline in rows for number in outline]
+        self.transcribe_quadrangles(labels, [text for text, _ in rows], numbers)
 
 
 FORMAT = Synthtext

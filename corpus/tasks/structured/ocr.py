@@ -11,8 +11,6 @@ from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.structured.base import StructuredTask
 from corpus.text import free_text
 
-Groups = dict[str, list[str]]
-
 _UNITS = {"word": "word", "line": "text line"}
 _NOWHERE = ((0.0, 0.0),)
 
@@ -39,7 +37,7 @@ class Ocr(StructuredTask):
             item.memo[self.name] = prepared
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        groups: dict[str, tuple[Groups, Groups]] = {level: ({}, {}) for level in _UNITS}
+        kept: dict[str, list[tuple[str, str, str]]] = {level: [] for level in _UNITS}
         for region, shown, box, polygon in zip(item.texts, *item.memo[self.name], strict=True):
             try:
                 if len(region.polygon) < 3:
@@ -49,22 +47,14 @@ class Ocr(StructuredTask):
                     raise Drop("empty_box")
             except Drop as drop:
                 context.leave_out(drop)
-                continue
-            boxes, polygons = groups[region.level]
-            if text in boxes:
-                boxes[text].append(box)
-                polygons[text].append(polygon)
             else:
-                boxes[text], polygons[text] = [box], [polygon]
+                kept[region.level].append((text, box, polygon))
 
-        for level, (boxes, polygons) in groups.items():
-            if not boxes:
+        for level, own in kept.items():
+            if not own:
                 continue
-            responses = {
-                "box": markup.encode_groups(boxes),
-                "polygon": markup.encode_groups(polygons),
-            }
-            count = sum(map(len, boxes.values()))
+            (texts, boxes, polygons), count = zip(*own, strict=True), len(own)
+            responses = {"box": _response(texts, boxes), "polygon": _response(texts, polygons)}
             if len(responses["box"]) > context.longest:
                 context.drop(TOO_LONG, count, level)
                 continue
@@ -79,6 +69,16 @@ class Ocr(StructuredTask):
 
     def check_instruction(self, row: Row, answered: set[str]) -> None:
         """Check nothing: an OCR instruction names no phrase."""
+
+
+def _response(texts: Sequence[str], shapes: Sequence[str]) -> str:
+    """Each text once, with all its shapes."""
+    if len(set(texts)) == len(texts):
+        return markup.response(markup.groups(texts, shapes))
+    groups: dict[str, list[str]] = {text: [] for text in texts}
+    for text, shape in zip(texts, shapes, strict=True):
+        groups[text].append(shape)
+    return markup.encode_groups(groups)
 
 
 TASK = Ocr()

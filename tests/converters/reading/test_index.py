@@ -34,6 +34,11 @@ def contents(units):
 KEYS = [f'é "{number}",' for number in range(3000)]
 
 
+def test_any_text_can_be_a_join_or_a_record(folder):
+    keys = ["a\0b", "\0", "", '"],', "a\nb"]
+    assert contents(filled(folder, keys)) == {key: [f"{key}:{n}" for n in range(3)] for key in keys}
+
+
 def test_spilling_to_disk_changes_nothing(folder, monkeypatch):
     in_memory = filled(folder, KEYS)
     monkeypatch.setattr(index, "SPILL_BYTES", 100)

@@ -146,6 +146,23 @@ def test_referring_gives_each_variant_that_has_a_shape():
     assert (sample.variant, sample.gpt) == ("", f"<p>close tab</p>{B_TEXT}.")
 
 
+def test_referring_leaves_out_only_the_variants_that_are_too_long():
+    def many(key, text, count):
+        return Expression(key, text, [Region("", A, point=(150, 150)) for _ in range(count)])
+
+    # 585 boxes and seven letters make 24,000 characters.
+    first = item("a", expressions=[many("1", "x" * 7, 585), many("2", "y" * 8, 585)])
+    second = item("b", expressions=[many("3", "z", 900), many("4", "w", 1)])
+    made, tally = run("referring", first, item("c"), second)
+    assert [sample.id.removeprefix("s/train/referring.") for sample in made] == [
+        *("box/a#1", "point/a#1", "point/a#2"),
+        *("box/b#4", "point/b#4"),
+    ]
+    assert len(made[0].gpt) == 24_000
+    assert tally.repairs == {"box_response_too_long": 1}
+    assert tally.examples["response_too_long"] == ["b: 3"] and tally.annotations_written == 3
+
+
 def test_ocr_variants():
     texts = [
         TextRegion("100,000", "word", QUAD),

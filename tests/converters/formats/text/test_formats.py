@@ -112,7 +112,9 @@ def test_icdar_text_survives_any_separator_and_any_characters(tmp_path):
             separator.join([*(rng.choice([f"{v}", f"{v}.0"]) for v in FLAT), t]) for t in texts
         ]
         (item,) = icdar(tmp_path, "\ufeff" + "\r\n\r\n".join(lines)).items
-        assert [(one.text, one.polygon) for one in item.texts] == [(text, QUAD) for text in texts]
+        assert [(one.text, list(one.polygon)) for one in item.texts] == [
+            (text, QUAD) for text in texts
+        ]
 
 
 def test_icdar_quotes_and_columns(tmp_path):
@@ -375,3 +377,28 @@ def test_the_real_matlab_layout_needs_images_that_hold_its_joints(samples, tmp_p
     rows = read(tmp_path, "mpii", ["keypoint"], **options).rows["keypoint"]
     assert [row.gpt.count("<ins>") for row in rows] == [1, 1, 2]
     assert rows[0].gpt.startswith("<p>person</p><ins>right ankle<kpt>[0.620, 0.788]</kpt>")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_file_read_as_columns_gives_what_its_lines_give_one_by_one(tmp_path, seed):
+    rng = random.Random(seed)
+    lines = []
+    for number in range(rng.randrange(1, 7)):
+        x, y = rng.randrange(40), rng.randrange(30)
+        corners = [x, y, x + 9, y + 1, x + 9, y + 7, x, y + 6]
+        if rng.random() < 0.12:
+            corners[rng.randrange(8)] = rng.choice([-3, 64, 48, 49, 900, "nan", "inf", "07", x, y])
+        if rng.random() < 0.05:
+            corners = [x, y, x + 5, y] * 2
+        text = rng.choice([f"w{number}", f"w{number}", " 1,000", "same", "###", ""])
+        lines += [(corners, text)] * rng.choice([1] * 15 + [2])
+
+    def result(separator):
+        content = "".join(separator.join(map(str, [*own, text])) + "\n" for own, text in lines)
+        found = icdar(tmp_path / str(ord(separator)), content)
+        (item,) = found.items
+        texts = [(one.text, list(one.polygon)) for one in item.texts]
+        responses = [row.gpt for row in found.rows.get("ocr", [])]
+        return texts, item.illegible, sorted(item.notes), responses
+
+    assert result(",") == result(";")
