@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from corpus.codec import coordinates, markup
@@ -13,28 +12,16 @@ from corpus.codec.coordinates import in_runs
 from corpus.errors import Drop, Unreadable
 from corpus.items.image import BoxedImage, ImageItem, Region
 from corpus.rng import Rows
-from corpus.sample import Sample
 from corpus.tasks.base import Context
 from corpus.tasks.drafts import Drafts
 from corpus.tasks.structured.base import (
-    StructuredTask,
     WithDrops,
     askable,
     leaves_crowd,
     shapes_of,
     why_not_asked,
 )
-
-Drops = Sequence[tuple[str, int, str]]
-"""The reason, number of regions and class of each drop."""
-
-
-class Prepared(msgspec.Struct, gc=False):
-    """What a task has made of one item of a batch, and has yet to count."""
-
-    samples: Sequence[Sample]
-    kept: int
-    drops: Drops = ()
+from corpus.tasks.structured.prepared import Drops, Prepared, PreparedTask
 
 
 class Classes:
@@ -120,7 +107,7 @@ class Classes:
         return [region for region, _ in kept], [shape for _, shape in kept]
 
 
-class ByClass(StructuredTask):
+class ByClass(PreparedTask):
     """A task that makes a whole batch's samples from its Classes."""
 
     @abstractmethod
@@ -145,17 +132,6 @@ class ByClass(StructuredTask):
             made[number] = broken
         for item, prepared in zip(items, made, strict=True):
             item.memo[self.name] = prepared
-
-    def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        prepared: Prepared | Unreadable = item.memo.pop(self.name)
-        if isinstance(prepared, Unreadable):
-            raise prepared
-        if prepared.samples:
-            context.require(item.picture)
-            context.keep(prepared.kept)
-        for reason, regions, label in prepared.drops:
-            context.drop(reason, regions, label)
-        return prepared.samples
 
 
 def instructions(

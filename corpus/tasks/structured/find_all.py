@@ -11,7 +11,8 @@ from corpus.items.image import ImageItem
 from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.drafts import Drafts
 from corpus.tasks.structured.base import in_rows
-from corpus.tasks.structured.classes import ByClass, Classes, Prepared, instructions
+from corpus.tasks.structured.classes import ByClass, Classes, instructions
+from corpus.tasks.structured.prepared import Prepared
 
 
 class FindAll(ByClass):

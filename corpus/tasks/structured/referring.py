@@ -1,6 +1,6 @@
 """Locate what an expression describes, as boxes and as points."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, compress
 from typing import ClassVar
 
@@ -13,11 +13,11 @@ from corpus.errors import Drop, Unreadable
 from corpus.images import Size
 from corpus.items.image import ExpressionKind, ImageItem, Region
 from corpus.sample import Sample
-from corpus.tally import Event
 from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.drafts import Drafts
 from corpus.tasks.expressions import unambiguous
-from corpus.tasks.structured.base import StructuredTask, WithDrops, shapes_of
+from corpus.tasks.structured.base import WithDrops, shapes_of
+from corpus.tasks.structured.prepared import Prepared, PreparedTask
 from corpus.text import free_text
 
 Answers = Sequence[str | Drop]
@@ -26,15 +26,7 @@ Question = tuple[str, str, Answers]
 """An expression's key, its text as rows give it, and its answers."""
 
 
-class _Prepared(msgspec.Struct, gc=False):
-    """What has been made of one item of a batch, and is yet to be counted."""
-
-    samples: Sequence[Sample]
-    kept: int
-    events: Sequence[Event]
-
-
-class Referring(StructuredTask):
+class Referring(PreparedTask):
     """One sample per expression, in each variant that all of its regions have a shape for."""
 
     name = "referring"
@@ -67,22 +59,12 @@ class Referring(StructuredTask):
             except Unreadable as broken:
                 own, item.memo[self.name] = [], broken
             else:
-                item.memo[self.name] = _Prepared([], len(own), counting.events)
+                item.memo[self.name] = Prepared((), len(own), events=counting.events)
             questions.append(own)
         if any(questions):
             for item, samples in zip(items, self._written(items, questions, context), strict=True):
                 if samples:
                     item.memo[self.name].samples = samples
-
-    def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        prepared: _Prepared | Unreadable = item.memo.pop(self.name)
-        if isinstance(prepared, Unreadable):
-            raise prepared
-        if prepared.samples:
-            context.require(item.picture)
-        context.keep(prepared.kept)
-        context.events += prepared.events
-        return prepared.samples
 
     def _questions(
         self, item: ImageItem, by_id: Mapping[int, Answers], whole: bool, context: Context

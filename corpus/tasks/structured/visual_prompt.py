@@ -13,7 +13,8 @@ from corpus.rng import Rows
 from corpus.sample import Row
 from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.drafts import Drafts
-from corpus.tasks.structured.classes import ByClass, Classes, Prepared, instructions
+from corpus.tasks.structured.classes import ByClass, Classes, instructions
+from corpus.tasks.structured.prepared import Prepared
 
 PHRASE = "<p>object1</p>"
 SINGLES_KEPT = 0.1
