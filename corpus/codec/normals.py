@@ -8,7 +8,7 @@ from corpus.codec import png
 from corpus.items.geometry import Floats
 
 GAIN, OFFSET = -127.5, 127.501
-"""A component times the one, plus the other, is its level once truncated."""
+"""A component's level is `component * GAIN + OFFSET`, truncated."""
 _SHORTEST = 0.1
 """The length under which a vector stands for an unknown normal."""
 

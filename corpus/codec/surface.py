@@ -1,20 +1,13 @@
 """Surface normals estimated from depth."""
 
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corpus.codec import normals
 from corpus.images import Size
-from corpus.items.geometry import Floats, Intrinsics, nearest_lines
-
-if TYPE_CHECKING:
-    from corpus.codec.surface_loops import Lines
-
-Sampled = tuple[NDArray[np.intp], "Lines"]
-"""Which columns or rows lie nearest to some even places, and those lines."""
+from corpus.items.geometry import Floats, Intrinsics
 
 
 def normals_from_depth(
@@ -55,7 +48,8 @@ def _estimate(
     from corpus.codec import surface_loops  # Loading Numba takes half a second.
 
     height, width = out.shape[:2]
-    (columns, in_row), (rows, in_column) = _grid(camera.resized(*depth.shape[::-1]), width, height)
+    camera = camera.resized(*depth.shape[::-1])
+    (columns, in_row), (rows, in_column) = surface_loops.grid(camera, width, height)
     if depth.shape != (height, width):
         depth = depth[rows].take(columns, 1, mode="clip")
         valid = None if valid is None else valid[rows].take(columns, 1, mode="clip")
@@ -65,15 +59,3 @@ def _estimate(
         inverse[~valid] = 0
     scale = np.float32(gain), np.float32(offset)
     surface_loops.fill(inverse, in_row, in_column, scale, out.reshape(height, -1))
-
-
-@lru_cache(4)
-def _grid(camera: Intrinsics, width: int, height: int) -> tuple[Sampled, Sampled]:
-    across, down = camera.slopes()
-    return _sampled(across, camera.fx, width), _sampled(down, camera.fy, height)
-
-
-def _sampled(rays: Floats, focal: float, count: int) -> Sampled:
-    gap, chosen = rays.size / count, nearest_lines(rays.size, count)
-    gap_scale = (gap / np.diff(chosen)).astype(np.float32)
-    return chosen, (rays[chosen], gap_scale, np.float32(focal / gap))

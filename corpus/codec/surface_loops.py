@@ -6,18 +6,16 @@ Each inner loop is a function of its own, since only simple loops become vector 
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.items.geometry import Floats
+from corpus.items.geometry import Floats, Intrinsics, nearest_lines
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Lines = tuple[Floats, Floats, np.float32]
-"""The columns, or the rows, at which a depth map is sampled: x / z or y / z of each, the mean gap
-over the gap from each to the next, and the focal length in samples."""
 Scale = tuple[np.float32, np.float32]
 """What each component is multiplied by, and what is then added."""
 
@@ -27,6 +25,34 @@ _ZERO, _TWO, _WEIGHTS = np.float32(0), np.float32(2), np.float32(48)
 """A slope is the mean of changes weighted 1, 2, 2, 1 along it and 1, 2, 2, 2, 1 across it."""
 _KEPT = 8
 """How many rows are kept, each at its number modulo this."""
+
+
+class Lines(NamedTuple):
+    """The columns, or the rows, at which a depth map is sampled."""
+
+    rays: Floats
+    """x / z of each column, or y / z of each row."""
+    gap_scale: Floats
+    """The mean gap between samples, over the gap from each to the next."""
+    focal: np.float32
+    """The focal length, in samples."""
+
+
+Sampled = tuple[NDArray[np.intp], Lines]
+"""The numbers of the columns or rows that lie nearest to some even places, and their Lines."""
+
+
+@lru_cache(4)
+def grid(camera: Intrinsics, width: int, height: int) -> tuple[Sampled, Sampled]:
+    """The columns and the rows of a camera's map that give normals of this size."""
+    across, down = camera.slopes()
+    return _sampled(across, camera.fx, width), _sampled(down, camera.fy, height)
+
+
+def _sampled(rays: Floats, focal: float, count: int) -> Sampled:
+    gap, chosen = rays.size / count, nearest_lines(rays.size, count)
+    gap_scale = (gap / np.diff(chosen)).astype(np.float32)
+    return chosen, Lines(rays[chosen], gap_scale, np.float32(focal / gap))
 
 
 def _compiled(function: Function) -> Function:
@@ -45,24 +71,24 @@ def fill(inverse: Floats, columns: Lines, rows: Lines, scale: Scale, out: NDArra
     height, width = inverse.shape
     rightward, downward = np.zeros((_KEPT, width), np.float32), np.zeros((_KEPT, width), np.float32)
     line, factors = np.zeros(width + 4, np.float32), np.zeros(width, np.float32)
-    vectors = np.zeros((3, width), np.float32)
+    vectors, (gain, offset) = np.zeros((3, width), np.float32), scale
     for row in range(-2, height + 2):
         if width >= 4:
-            _changes_in_row(inverse[min(max(row, 0), height - 1)], columns[1], line)
+            _changes_in_row(inverse[min(max(row, 0), height - 1)], columns.gap_scale, line)
             _sum_along(line, rightward[row % _KEPT])
         if height >= 4:
-            _changes_to_next_row(inverse, min(max(row, 1), height - 3), rows[1], line)
+            _changes_to_next_row(inverse, min(max(row, 1), height - 3), rows.gap_scale, line)
             _sum_across(line, downward[row % _KEPT])
         if row >= 2:
             _perpendiculars(inverse, row - 2, rightward, downward, columns, rows, vectors)
-            _factors(inverse[row - 2], vectors, scale[0], factors)
-            _write(vectors, factors, scale[1], out[row - 2])
+            _factors(inverse[row - 2], vectors, gain, factors)
+            _write(vectors, factors, offset, out[row - 2])
 
 
 @_compiled
-def _change(near: float, far: float, before: float, own: float, after: float) -> float:
-    """The change from `near` to `far`. If unlike both its neighbours, the median of the three."""
-    lone = (abs(own - before) > near * _STEP) & (abs(after - own) > far * _STEP)
+def _change(start: float, end: float, before: float, own: float, after: float) -> float:
+    """The `own` change from `start` to `end` or, at an edge, the median with its neighbours."""
+    lone = (abs(own - before) > start * _STEP) & (abs(after - own) > end * _STEP)
     median = max(min(before, after), min(max(before, after), own))
     return median if lone else own
 
@@ -113,7 +139,8 @@ def _perpendiculars(
 ) -> None:
     """One row's normals at any length, from the sums of the rows around it."""
     a, b, c, d, e = (y - 2) % _KEPT, (y - 1) % _KEPT, y % _KEPT, (y + 1) % _KEPT, (y + 2) % _KEPT
-    across, down, fx, fy = columns[0], rows[0][y], -columns[2] / _WEIGHTS, -rows[2] / _WEIGHTS
+    across, down = columns.rays, rows.rays[y]
+    fx, fy = -columns.focal / _WEIGHTS, -rows.focal / _WEIGHTS
     for x in range(len(across)):
         middle = rightward[b, x] + rightward[c, x] + rightward[d, x]
         right = fx * (rightward[a, x] + rightward[e, x] + _TWO * middle)

@@ -17,7 +17,7 @@ from corpus.errors import Absent, Drop, Missing, Unlabelled, Unreadable
 T = TypeVar("T")
 
 END = b"\0"
-"""What follows an attachment's tag, and its record. No JSON holds it, and it is quickly found."""
+"""The byte after an attachment's header and after its record. No JSON holds it."""
 
 _list: Any = list
 _decode_list: Callable[[Any], Callable[[bytes], Any]] = cache(lambda of: decoder(_list[of]).decode)
@@ -88,18 +88,18 @@ def stamped_files(entries: Sequence[IndexEntry]) -> Iterable[tuple[str, str | No
     return zip(paths, [stamp for entry in entries for stamp in entry.stamps], strict=True)
 
 
-class Tag(msgspec.Struct, array_like=True, gc=False):
-    """What `Index.attach` was given, besides the record."""
+class Header(msgspec.Struct, array_like=True, gc=False):
+    """An attachment's header: what `Index.attach` was given, besides the record."""
 
     join: str
     stamps: tuple[str | None, ...] = ()
     files: tuple[str, ...] = ()
 
 
-def tagged(pieces: Sequence[bytes]) -> Iterable[tuple[Tag, bytes]]:
+def attachments_in(pieces: Sequence[bytes]) -> Iterable[tuple[Header, bytes]]:
     """Attachments, from their bytes split at each END. Their records are not parsed."""
-    tags = decoder(list[Tag]).decode(b"[%b]" % b",".join(pieces[:-1:2]))
-    return zip(tags, pieces[1::2], strict=True)
+    headers = decoder(list[Header]).decode(b"[%b]" % b",".join(pieces[:-1:2]))
+    return zip(headers, pieces[1::2], strict=True)
 
 
 def unpack(payload: bytes) -> tuple[list[IndexEntry], dict[str, int]]:
@@ -108,10 +108,10 @@ def unpack(payload: bytes) -> tuple[list[IndexEntry], dict[str, int]]:
     shared, entries = decoder(tuple[Raw, list[IndexEntry | None]]).decode(pieces.pop(0))
     attached: defaultdict[str, list[bytes]] = defaultdict(list)
     files: dict[str, list[tuple[str, str | None]]] = {}
-    for tag, record in tagged(pieces):
-        attached[tag.join].append(record)
-        if tag.files:
-            files.setdefault(tag.join, []).extend(zip(tag.files, tag.stamps, strict=True))
+    for header, record in attachments_in(pieces):
+        attached[header.join].append(record)
+        if header.files:
+            files.setdefault(header.join, []).extend(zip(header.files, header.stamps, strict=True))
 
     common = {Raw: shared}
     first: dict[str, IndexEntry] = {}

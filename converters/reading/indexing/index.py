@@ -18,7 +18,7 @@ from xxhash import xxh3_64_intdigest
 from converters.io.folder import Folder
 from converters.origins import Sightings
 from converters.reading.indexing.assumptions import Assumptions
-from converters.reading.indexing.entries import END, loss_of, tagged
+from converters.reading.indexing.entries import END, attachments_in, loss_of
 from converters.reading.indexing.witnesses import Sampler
 from corpus.errors import Absent, Drop
 
@@ -35,7 +35,7 @@ SPILL_BYTES = 1 << 16
 _BUCKETS_PER_FILE = 32
 """Buckets in one spill file, which is deleted once read to free its disk and page cache."""
 
-_encode, _encode_into = msgspec.json.Encoder().encode, msgspec.json.Encoder().encode_into
+_encode, _encode_into = msgspec.json.encode, msgspec.json.Encoder().encode_into
 Parts = list[Any]
 """Buffers which, joined, are entries that each end with a comma, or attachments."""
 
@@ -82,14 +82,14 @@ class _Buckets:
             self._spill(number)
 
     def put_attachments(self, records: Iterable[tuple[str, object]], *rest: object) -> None:
-        """Append records to the buckets of their joins. `rest` is what else each Tag holds."""
-        buckets, latest, number, tag = self._open, None, 0, b""
+        """Append records to the buckets of their joins. `rest` ends each one's Header."""
+        buckets, latest, number, header = self._open, None, 0, b""
         for join, record in records:
             if join != latest:  # An image's annotations often follow one another.
                 latest, number = join, crc32(join.encode()) % BUCKETS
-                tag = _encode((join, *rest)) + END
+                header = _encode((join, *rest)) + END
             bucket = buckets[number]
-            bucket += tag
+            bucket += header
             _encode_into(record, bucket, -1)
             bucket += END
             if len(bucket) > SPILL_BYTES:
@@ -264,8 +264,8 @@ def unit_of(
 def attached_to(parts: Parts, joins: Container[str], wanted: bool) -> Parts:
     """The attachments whose joins are among `joins` or, unless those are `wanted`, all others."""
     pieces = b"".join(parts).split(END)
-    pairs = zip(pieces[::2], tagged(pieces), strict=False)
-    kept = ((raw, record) for raw, (tag, record) in pairs if (tag.join in joins) == wanted)
+    pairs = zip(pieces[::2], attachments_in(pieces), strict=False)
+    kept = ((raw, record) for raw, (header, record) in pairs if (header.join in joins) == wanted)
     return [part for raw, record in kept for part in (raw, END, record, END)]
 
 
