@@ -7,12 +7,42 @@ from corpus.codec import png
 from corpus.codec.png import Colour
 from corpus.errors import Violation
 from corpus.images import DECODER_ERRORS, Size, open_image
+from corpus.masks.spans import Drawing
 
 SEG = "<SEG>"
 BACKGROUND: Colour = (0, 0, 0)
 WHITE: Colour = (255, 255, 255)
 
+_QUEUED_PIXELS = 8 << 20
+"""The pixels that are encoded together. Their bits about fill a core's own cache."""
+
 encode = png.encode_spans
+
+
+class Queue:
+    """Masks that wait to be encoded together, which is quicker than one by one."""
+
+    def __init__(self) -> None:
+        self._drawings: list[Drawing] = []
+        self._targets: list[list[bytes]] = []
+        self._pixels = 0
+
+    def targets(self, drawing: Drawing) -> list[bytes]:
+        """A sample's targets: a list that holds the drawing's PNG from the next `flush` on."""
+        self._drawings.append(drawing)
+        self._targets.append(targets := list[bytes]())
+        self._pixels += drawing[1] * drawing[2]
+        if self._pixels >= _QUEUED_PIXELS:
+            self.flush()
+        return targets
+
+    def flush(self) -> None:
+        if self._drawings:
+            for targets, file in zip(
+                self._targets, png.encode_drawings(self._drawings), strict=True
+            ):
+                targets.append(file)
+        self._drawings, self._targets, self._pixels = [], [], 0
 
 
 def decode(content: bytes, size: Size | None = None) -> NDArray[np.bool_]:

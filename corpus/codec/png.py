@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from corpus.images import MAX_PIXELS, PNG, Size, decode_at
 from corpus.masks.layers import Layers
-from corpus.masks.spans import Spans
+from corpus.masks.spans import Drawing, Spans, steps_of
 
 Colour = tuple[int, int, int]
 
@@ -46,8 +46,12 @@ def _filtered(lines: NDArray[np.uint8], width: int, bits: int, mode: int, extra:
 
 
 def _assembled(size: Size, bits: int, mode: int, extra: bytes, *stream: bytes) -> bytes:
-    header = _chunk(b"IHDR", struct.pack(">IIBBBBB", *size, bits, mode, 0, 0, 0))
-    return b"".join((PNG, *header, extra, *_chunk(b"IDAT", *stream), _END))
+    return b"".join((_start(size, bits, mode), extra, *_chunk(b"IDAT", *stream), _END))
+
+
+@lru_cache(1024)
+def _start(size: Size, bits: int, mode: int) -> bytes:
+    return b"".join((PNG, *_chunk(b"IHDR", struct.pack(">IIBBBBB", *size, bits, mode, 0, 0, 0))))
 
 
 def _deflate(lines: NDArray[np.uint8]) -> tuple[bytes, ...]:
@@ -67,6 +71,12 @@ def encode(pixels: NDArray[np.uint8]) -> bytes:
 def encode_spans(spans: Spans, width: int, height: int) -> bytes:
     """The PNG of white spans on black. The filter keeps only their ends, so no pixel is drawn."""
     return _filtered(spans.steps(width, height, margin=1), width, 1, _GREY, b"")
+
+
+def encode_drawings(drawings: Sequence[Drawing]) -> list[bytes]:
+    """What `encode_spans` gives for the union in each drawing."""
+    each = zip(steps_of(drawings, margin=1), drawings, strict=True)
+    return [_filtered(lines, width, 1, _GREY, b"") for lines, (_, width, _) in each]
 
 
 class Bilevel(NamedTuple):

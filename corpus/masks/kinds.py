@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from corpus.errors import Drop
 from corpus.masks import polygons, rle
 from corpus.masks.polygons import Ring, fillable, packed
-from corpus.masks.spans import Integers, Spans
+from corpus.masks.spans import Drawing, Integers, Spans
 
 Ts = TypeVarTuple("Ts")
 
@@ -137,6 +137,8 @@ class Polygons(Outlined):
     """The union of rings, filled exactly as pycocotools fills them."""
 
     _spans: Spans | None = None
+    known_area = 0
+    """Its area, if `fill` has kept its spans."""
 
     def __init__(self, rings: Sequence[Ring], width: int, height: int) -> None:
         self.rings = [packed(ring) for ring in rings if fillable(ring)]
@@ -151,8 +153,8 @@ class Polygons(Outlined):
         for start in range(0, len(usable), _FILLED):
             batch = usable[start : start + _FILLED]
             found = polygons.fill([(mask.rings, mask.size) for mask in batch])
-            for mask, spans in zip(batch, found, strict=False):
-                mask._spans = spans
+            for mask, filled in zip(batch, found, strict=False):
+                mask._spans, mask.known_area = filled
 
     def spans(self) -> Spans:
         if not self.rings:
@@ -164,7 +166,7 @@ class Polygons(Outlined):
 
     def _filled(self, rings: Sequence[bytes]) -> Spans:
         if found := polygons.fill([(rings, self.size)]):
-            return found[0]
+            return found[0][0]
         half = len(rings) // 2
         return Spans.union([self._filled(rings[:half]), self._filled(rings[half:])])
 
@@ -198,24 +200,38 @@ class Rle(Outlined):
 class Union:
     """The union of some masks of one image. Memory does not grow with their number."""
 
-    __slots__ = ("_parts", "_size")
+    __slots__ = ("_areas", "_parts", "_size")
 
     def __init__(self, width: int, height: int) -> None:
         self._size = width, height
         self._parts: list[Spans] = []
+        self._areas: list[int] = []
 
     def add(self, mask: Mask) -> None:
         """Add a mask. Raises Drop, and adds nothing, if it is empty or broken."""
         mask = mask.parsed()
         spans = mask.spans()
-        if not (isinstance(mask, Polygons) and mask.size == self._size):
+        if isinstance(mask, Polygons) and mask.size == self._size:
+            self._areas.append(mask.known_area or spans.area)
+        else:
             require_inside(spans.box, *self._size)
+            self._areas.append(spans.area)
         self._parts.append(spans)
         if len(self._parts) > _BATCH:
             self.spans()
 
     def area(self) -> int:
         return self.spans().area
+
+    def covers(self, share: float) -> bool:
+        """Whether it has this share of the image or more. Mostly its masks' own areas tell."""
+        areas, pixels = self._areas, self._size[0] * self._size[1]
+        return sum(areas) / pixels >= share and (
+            max(areas, default=0) / pixels >= share or self.area() / pixels >= share
+        )
+
+    def drawing(self) -> Drawing:
+        return self._parts or [self.spans()], *self._size
 
     def spans(self) -> Spans:
         if not self._parts:

@@ -54,17 +54,19 @@ def _packer(count: int) -> Callable[..., bytes]:
     return struct.Struct(f"{count}d").pack
 
 
-def fill(figures: Sequence[Figure]) -> list[Spans]:
-    """The spans of up to 1,000 figures, or none at all if their rings are too long together."""
+def fill(figures: Sequence[Figure]) -> list[tuple[Spans, int]]:
+    """The spans and area of up to 1,000 figures, or none if their rings are too long together."""
     outlines = Outlines(figures)
     if outlines.too_long():
         return []
     owners, columns, tops, bottoms = outlines.sections()
     base = (owners << _BITS | columns) << 32
     slots, tops, bottoms = Spans.merged(base | tops, base | bottoms)
-    cuts = slots.searchsorted(np.arange(len(figures) + 1) << _BITS).tolist()
+    cuts = slots.searchsorted(np.arange(len(figures) + 1) << _BITS)
     slots &= _LOW
-    return [Spans(slots[a:b], tops[a:b], bottoms[a:b]) for a, b in pairwise(cuts)]
+    areas = np.diff(np.append(0, (bottoms - tops).cumsum())[cuts]).tolist()
+    each = [Spans(slots[a:b], tops[a:b], bottoms[a:b]) for a, b in pairwise(cuts.tolist())]
+    return list(zip(each, areas, strict=True))
 
 
 class Outlines:

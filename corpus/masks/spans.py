@@ -1,6 +1,7 @@
 """A set of pixels as vertical spans, so that work grows with its outline and not its area."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -94,11 +95,17 @@ class Spans(NamedTuple):
     def steps(self, width: int, height: int, margin: int = 0) -> NDArray[np.uint8]:
         """Each row's packed bits minus those of the row above, after `margin` spare bytes."""
         stride = margin + (width + 7) // 8
-        steps = np.zeros((height + 1) * stride, np.uint8)
-        offsets, bits = self.columns >> 3, _BITS.take(self.columns & 7)
-        np.add.at(steps[margin:], self.tops * stride + offsets, bits)
-        np.subtract.at(steps[margin:], self.bottoms * stride + offsets, bits)
-        return steps.reshape(-1, stride)[:-1]
+        return self._stepped((height + 1) * stride, margin, stride).reshape(-1, stride)[:-1]
+
+    def _stepped(
+        self, length: int, starts: int | Integers, strides: int | Integers
+    ) -> NDArray[np.uint8]:
+        """`steps` in flat bytes, given where each span's image starts and the bytes in its rows."""
+        steps = np.zeros(length, np.uint8)
+        offsets, bits = (self.columns >> 3) + starts, _BITS.take(self.columns & 7)
+        np.add.at(steps, self.tops * strides + offsets, bits)
+        np.subtract.at(steps, self.bottoms * strides + offsets, bits)
+        return steps
 
     def pixels(self, box: tuple[int, int, int, int]) -> NDArray[np.bool_]:
         """The mask inside a box that holds all of it."""
@@ -106,3 +113,31 @@ class Spans(NamedTuple):
         moved = Spans(self.columns - left, self.tops - top, self.bottoms - top)
         packed = moved.steps(right - left, bottom - top).cumsum(axis=0, dtype=np.uint8)
         return np.unpackbits(packed, axis=1, count=right - left).view(bool)
+
+
+Drawing = tuple[Sequence[Spans], int, int]
+"""One or more sets of spans, which may overlap, and the width and height of their image."""
+
+
+def steps_of(drawings: Sequence[Drawing], margin: int) -> list[NDArray[np.uint8]]:
+    """The `steps` of the union in each drawing, in a fraction of the time that each would take."""
+    each, widths, heights = zip(*drawings, strict=True)
+    parts = list(chain(*each))
+    spans = Spans(*map(np.concatenate, zip(*parts, strict=True)))
+    strides = margin + (np.array(widths) + 7) // 8
+    # Side by side, each drawing has columns of its own, from a whole byte on.
+    lefts = strides.cumsum() - strides
+    columns = (8 * lefts).repeat(list(map(len, each))).repeat([len(one.tops) for one in parts])
+    columns += spans.columns
+    if len(parts) > len(drawings):
+        columns <<= 32
+        spans = Spans.merged(columns + spans.tops, columns + spans.bottoms)
+    else:
+        spans = spans._replace(columns=columns)
+    counts = np.diff(spans.columns.searchsorted(8 * lefts), append=len(spans.columns))
+    lengths = (np.array(heights) + 1) * strides
+    starts = lengths.cumsum() - lengths
+    places = (starts + margin - lefts).repeat(counts), strides.repeat(counts)
+    steps = spans._stepped(int(lengths.sum()), *places)
+    layouts = zip(heights, strides.tolist(), starts.tolist(), strict=True)
+    return [np.ndarray((rows, stride), np.uint8, steps, start) for rows, stride, start in layouts]

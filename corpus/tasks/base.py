@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
 
+from corpus.codec import binary_mask
 from corpus.decoded import Decoded
 from corpus.errors import Drop, Unreadable
 from corpus.images import Size
@@ -89,6 +90,8 @@ class Context(msgspec.Struct):
     events: list[Event] = []
     kept: int = 0
     skipped: list[tuple[str, Drop]] = []
+    masks: binary_mask.Queue = msgspec.field(default_factory=binary_mask.Queue)
+    """Encodes binary targets, at the latest when the batch ends."""
     shown: Sequence[Picture] | None = None
     shown_meta: dict[str, Any] = {}
     """The latest sample's images, which the next often shares, and what `meta` says of them."""

@@ -105,6 +105,7 @@ class TaskRun:
                 tally.items_written += count
             else:
                 self.skip(item.key, _UNUSABLE if annotations or item.notes else _BARE, item.count)
+        context.masks.flush()
         return made
 
     def skip(self, key: str, drop: Drop, items: int = 1) -> None:

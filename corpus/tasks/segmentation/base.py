@@ -62,10 +62,11 @@ def whole_class(
 
 def expression_masks(
     item: ImageItem, kind: ExpressionKind, context: Context
-) -> Iterator[tuple[Expression, str, bytes]]:
-    """Each usable expression, kept, with its text and its mask. No target gives a black mask."""
+) -> Iterator[tuple[Expression, str, Sequence[bytes]]]:
+    """Each usable expression, kept, with its text and its targets. No region gives a black mask."""
     size = item.picture.size
-    targets: dict[tuple[int, ...], bytes] = {}  # Several sentences often share their regions.
+    # Several sentences often share their regions.
+    targets: dict[tuple[int, ...], Sequence[bytes]] = {}
     for expression in unambiguous(item, kind, context):
         regions = tuple(map(id, expression.regions))
         try:
@@ -74,7 +75,7 @@ def expression_masks(
                 union = Union(*size)
                 for region in expression.regions:
                     decoding(region, union.add, context)
-                targets[regions] = binary_mask.encode(union.spans(), *size)
+                targets[regions] = context.masks.targets(union.drawing())
         except Drop as drop:
             context.leave_out(drop)
             continue

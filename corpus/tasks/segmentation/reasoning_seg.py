@@ -27,7 +27,7 @@ class ReasoningSeg(BinaryTask):
         return [region.mask for region in item.referred("reasoning")]
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        for expression, text, target in expression_masks(item, "reasoning", context):
+        for expression, text, targets in expression_masks(item, "reasoning", context):
             variant = "question" if expression.is_question else "phrase"
             draft = context.draft(variant, expression.key)
             human = "<image>" + draft.wording(variant, phrase=f"<p>{text}</p>")
@@ -36,7 +36,7 @@ class ReasoningSeg(BinaryTask):
                 human, gpt = f"{human} {draft.wording('explain')}", f"<explain>{reason} {SEG}."
             else:
                 gpt = draft.wording("answer")
-            yield draft.sample(human, gpt, (item.picture,), (target,), phrase=text)
+            yield draft.sample(human, gpt, (item.picture,), targets, phrase=text)
 
 
 def _explanation(expression: Expression, context: Context) -> str | None:

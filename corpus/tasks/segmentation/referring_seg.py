@@ -1,8 +1,7 @@
 """One binary mask for a class, or for what an expression describes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from corpus.codec import binary_mask
 from corpus.items.image import ImageItem
 from corpus.masks.kinds import Mask, Union
 from corpus.sample import Sample
@@ -25,13 +24,13 @@ class ReferringSeg(BinaryTask):
         return [region.mask for region in (*item.regions, *item.referred("referring"))]
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        for name, target in _class_masks(item, context):
-            yield _sample(context.draft("category", name), item, name, target)
-        for expression, text, target in expression_masks(item, "referring", context):
-            yield _sample(context.draft("expression", expression.key), item, text, target)
+        for name, targets in _class_masks(item, context):
+            yield _sample(context.draft("category", name), item, name, targets)
+        for expression, text, targets in expression_masks(item, "referring", context):
+            yield _sample(context.draft("expression", expression.key), item, text, targets)
 
 
-def _class_masks(item: ImageItem, context: Context) -> Iterator[tuple[str, bytes]]:
+def _class_masks(item: ImageItem, context: Context) -> Iterator[tuple[str, Sequence[bytes]]]:
     width, height = item.picture.size
     objects = [region for region in item.regions if not region.stuff]
     context.drop("stuff", len(item.regions) - len(objects))
@@ -40,16 +39,16 @@ def _class_masks(item: ImageItem, context: Context) -> Iterator[tuple[str, bytes
         count = len(whole_class(regions, union.add, context))
         if not count:
             continue
-        if context.training and union.area() / (width * height) < SMALLEST_SHARE:
+        if context.training and not union.covers(SMALLEST_SHARE):
             context.drop("mask_too_small", count, name)
         else:
             context.keep(count)
-            yield name, binary_mask.encode(union.spans(), width, height)
+            yield name, context.masks.targets(union.drawing())
 
 
-def _sample(draft: Draft, item: ImageItem, phrase: str, target: bytes) -> Sample:
+def _sample(draft: Draft, item: ImageItem, phrase: str, targets: Sequence[bytes]) -> Sample:
     human = "<image>" + draft.wording(draft.variant, phrase=f"<p>{phrase}</p>")
-    return draft.sample(human, draft.wording("answer"), (item.picture,), (target,), phrase=phrase)
+    return draft.sample(human, draft.wording("answer"), (item.picture,), targets, phrase=phrase)
 
 
 TASK = ReferringSeg()

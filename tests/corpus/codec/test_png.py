@@ -81,3 +81,16 @@ def test_the_stream_begins_with_a_flush_that_keeps_its_bytes_reproducible():
     stream = png.encode(np.zeros((40, 50), np.uint8)).partition(b"IDAT")[2]
     first_block = stream.partition(b"\x00\x00\xff\xff")[0]
     assert 4 <= len(zlib.decompressobj().decompress(first_block)) <= 16
+
+
+@pytest.mark.parametrize("most", [1, 4])
+def test_drawings_together_are_the_unions_that_each_gives_alone(most):
+    rng, drawings, truths = np.random.default_rng(most), [], []
+    for shape in SHAPES * 4:
+        count = rng.integers(1, most + 1)
+        masks = [rng.random(shape) < rng.choice([0, 0.1, 0.6, 1]) for _ in range(count)]
+        drawings.append((list(map(Spans.of_pixels, masks)), shape[1], shape[0]))
+        truths.append(np.any(masks, axis=0))
+    for content, truth in zip(png.encode_drawings(drawings), truths, strict=True):
+        assert_reads_as(content, np.dstack([truth * 255] * 3))
+        assert content == png.encode_spans(Spans.of_pixels(truth), *truth.shape[::-1])

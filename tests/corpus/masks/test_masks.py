@@ -124,6 +124,19 @@ def test_a_union_of_mixed_masks(count):
     assert union.spans().area == truth.sum()
 
 
+@pytest.mark.parametrize("filled", [False, True])
+@pytest.mark.parametrize(("shift", "area"), [(0, 6), (1, 8), (5, 12)])
+def test_a_union_covers_what_overlaps_only_once(filled, shift, area):
+    moved = [value + shift * (1 - place % 2) for place, value in enumerate(SQUARE)]
+    masks = [Polygons([ring], 10, 10) for ring in (SQUARE, moved)]
+    Polygons.fill(masks * filled)
+    for pixels in range(1, 15):
+        union = Union(10, 10)
+        for mask in masks:
+            union.add(mask)
+        assert union.covers(pixels / 100) == (pixels <= area)
+
+
 def test_a_mask_larger_than_its_image_is_refused():
     with pytest.raises(Drop, match="mask_size_mismatch"):
         Union(3, 3).add(Polygons([SQUARE], 8, 8))
