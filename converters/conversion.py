@@ -12,7 +12,8 @@ from converters.reading.indexing.entries import unpack
 from corpus import tasks
 from corpus.errors import Drop
 from corpus.items.base import Item
-from corpus.items.image import BoxedImage, Expression, ImageItem, Phrase
+from corpus.items.image import Expression, ImageItem, Phrase
+from corpus.items.plain import PlainImage
 from corpus.items.scene3d import Scene3D
 from corpus.masks import batch_fill
 from corpus.masks.kinds import Deferred, Mask, Polygons
@@ -71,8 +72,9 @@ class Conversion:
         for route, runs in passes.items():
             spent: dict[str, Usage] = {}
             lost: list[Lost] = []
-            boxed = not (route.specs or one_by_one) and all(one.task.boxes_suffice for one in runs)
-            items = _setting_aside(self._job.items(folder, entries, refusal, step, boxed), lost)
+            kinds = {run.task.plain for run in runs}
+            plain = None if route.specs or one_by_one or len(kinds) > 1 else kinds.pop()
+            items = _setting_aside(self._job.items(folder, entries, refusal, step, plain), lost)
             decodes = any(type(run.task).masks is not Task.masks for run in runs)
             if decodes and not one_by_one:
                 items = batch_fill.filled(items, partial(_masks, runs))
@@ -129,7 +131,7 @@ def _weight(embed: bool, decodes: bool, item: Item) -> int:
         return BATCH_BYTES
     picture, regions = item.picture, item.regions
     layers = len(item.void) + (3 if embed or not picture.fingerprint or picture.held else 0)
-    if type(item) is BoxedImage:
+    if isinstance(item, PlainImage):
         return picture.width * picture.height * layers + len(item.labels) * _ANNOTATION_BYTES
     if item.expressions or item.captions:
         wordings: list[Expression | Phrase] = [*item.expressions]

@@ -18,6 +18,7 @@ from corpus.images import fingerprint
 from corpus.items.base import Item
 from corpus.items.geometry import FrameWindow
 from corpus.items.image import ImageItem
+from corpus.items.plain import PlainImage
 from corpus.items.prebuilt import PrebuiltSample
 
 _PLACES = ("scannet", "hypersim", "taskonomy", "kitti", "nyuv2")
@@ -60,12 +61,12 @@ class HeldOutJob(Job, frozen=True, kw_only=True):
         entries: list[IndexEntry],
         refusal: Refusal | None = None,
         step: int = 1,
-        boxed: bool = False,
+        plain: type[PlainImage] | None = None,
     ) -> Iterator[Item | Lost]:
         if self.reader().footage:  # An entry is a whole video, and slow to read.
             yield from super().items(folder, [e for e in entries if self._takes(e.key)], refusal)
             return
-        for item in super().items(folder, entries, refusal, step, boxed):
+        for item in super().items(folder, entries, refusal, step, plain):
             if not isinstance(item, Lost):
                 if self._takes(group_of(item, self.origin)):
                     yield item

@@ -15,12 +15,13 @@ from converters.io.excerpts import Excerpt
 from converters.io.folder import Folder, is_image
 from converters.io.pictures import read_headers
 from converters.origins import Sightings
-from converters.plain import boxed_images
+from converters.plain import plain_images
 from converters.reading.base import Format
 from converters.reading.indexing.entries import IndexEntry, stamped_files
 from converters.reading.indexing.index import Index
 from corpus.errors import Drop, InputError, Missing, Unreadable
 from corpus.items.base import Item
+from corpus.items.plain import PlainImage
 
 Admits = Callable[[str], bool] | None
 Refusal = Callable[[Sequence[IndexEntry]], Sequence[Drop | None]]
@@ -135,11 +136,11 @@ class Job(msgspec.Struct, frozen=True):
         entries: list[IndexEntry],
         refusal: Refusal | None = None,
         step: int = 1,
-        boxed: bool = False,
+        plain: type[PlainImage] | None = None,
     ) -> Iterator[Item | Lost]:
         """The entries' items. So many are tested, and have their headers read, in each `step`.
 
-        With `boxed`, an image may come as a BoxedImage.
+        An image may come as the `plain` kind.
         """
         reader = self.reader()
         folder.prefetch(stamped_files(entries))
@@ -152,10 +153,10 @@ class Job(msgspec.Struct, frozen=True):
                 read_headers(
                     folder, filter(is_image, [one.files[0] for one in wanted if one.files])
                 )
-            plain = boxed_images(reader, folder, wanted) if boxed else {}
+            columns = plain_images(plain, reader, folder, wanted) if plain else {}
             for entry, drop in zip(some, drops, strict=True):
-                if not drop and entry.join in plain:
-                    yield plain[entry.join]
+                if not drop and entry.join in columns:
+                    yield columns[entry.join]
                     continue
                 done = 0
                 try:

@@ -1,9 +1,13 @@
-"""Reads a batch's plain images as columns: those whose boxes `Labels` would all keep.
+"""Reads a batch's plain images as columns: those whose annotations `Labels` would all keep.
 
-It has no rule of its own. `Labels` clips a box, and an image in any doubt is left to `read`.
+It has no rule of its own. `Labels` clips a shape, and an image in any doubt is left to `read`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from itertools import groupby
+from operator import iadd
+from typing import Any, Generic, TypeVar
 
 import msgspec
 import numpy as np
@@ -14,61 +18,187 @@ from converters.io.pictures import read_picture
 from converters.reading.base import Format
 from converters.reading.coordinates import in_pixels, scale_for
 from converters.reading.indexing.entries import IndexEntry
-from converters.reading.labels import Labels
+from converters.reading.labels import Labels, pairs
+from converters.reading.plain import PlainBoxes, PlainTexts
 from corpus.codec import coordinates
 from corpus.errors import Drop
-from corpus.items.image import BoxedImage
+from corpus.items.base import Note
+from corpus.items.picture import Picture
+from corpus.items.plain import BoxedImage, PlainImage, PosedImage, Screenshot, TextImage
+
+Given = TypeVar("Given", bound=PlainBoxes | PlainTexts)
+Reals = NDArray[np.float64]
 
 _WEIGHTS = np.sqrt([2, 3, 5, 7])
 """Those under which different boxes hardly ever have one sum."""
+_ILLEGIBLE = Note("dropped", "illegible")
 
 
-def boxed_images(
-    reader: Format, folder: Folder, entries: Iterable[IndexEntry]
-) -> dict[str, BoxedImage]:
+def plain_images(
+    kind: type[PlainImage], reader: Format, folder: Folder, entries: Iterable[IndexEntry]
+) -> dict[str, PlainImage]:
     """The item of each of these entries that is plain, by the entry's `join`."""
-    joins, items, numbers = [], [], list[float]()
-    plain_boxes, label_of = reader.plain_boxes, reader.class_names.__getitem__
+    batch = _KINDS[kind](reader)
+    hook = getattr(reader, batch.hook)
     for entry in entries:
         try:
-            boxes = plain_boxes(entry, folder)
-            if not (boxes and all(labels := [*map(label_of, boxes.names)])):
-                continue
-            picture = read_picture(folder, entry.files[0], boxes.size, reader.orientation)
+            if (given := hook(entry, folder)) and (labels := batch.labels(given)) is not None:
+                picture = read_picture(folder, entry.files[0], given.size, reader.orientation)
+                batch.add(entry.join, given, batch.item(entry.key, picture, labels, given))
         except (Drop, msgspec.DecodeError):
             continue
-        joins.append(entry.join)
-        items.append(BoxedImage(key=entry.key, picture=picture, labels=labels))
-        numbers += boxes.numbers
-        order, units = boxes.order, boxes.units
-    if not items:
-        return {}
-
-    counts = [len(item.labels) for item in items]
-    images = np.arange(len(items)).repeat(counts)
-    sizes = coordinates.extents(counts, [item.picture.size for item in items])[:, 0]
-    with np.errstate(all="ignore"):
-        given = coordinates.flat_array(numbers).reshape(len(sizes), 4)
-        corners = np.stack(in_pixels(given.T, order, scale_for(units, *sizes.T)), axis=1)
-        doubtful = set(images[_twins(corners, images)].tolist())
-    low, high = corners[:, :2], corners[:, 2:]
-    odd = np.flatnonzero(~((low >= 0) & (low < high) & (high <= sizes)).all(axis=1))
-    for row, image, box in zip(odd, images[odd].tolist(), corners[odd].tolist(), strict=True):
-        item = items[image]
-        rules = Labels(reader, item.key, item.picture)
-        try:
-            corners[row] = rules.clipped(box)
-            item.notes += rules.item.notes
-        except Drop:
-            doubtful.add(image)
-    for item, own in zip(items, coordinates.in_runs(corners, counts), strict=True):
-        item.corners = own
-    return {joins[image]: item for image, item in enumerate(items) if image not in doubtful}
+    return batch.finish()
 
 
-def _twins(corners: NDArray[np.float64], images: NDArray[np.intp]) -> NDArray[np.intp]:
-    """The boxes that may be the same as another on their image."""
-    marks = sum(side * weight for side, weight in zip(corners.T, _WEIGHTS, strict=True)) + images
+class _Batch(Generic[Given]):
+    """The images that may be plain, which `finish` checks together."""
+
+    hook: str
+    """The reader's method that gives their annotations."""
+
+    def __init__(self, reader: Format) -> None:
+        self._reader = reader
+        self._joins: list[str] = []
+        self._given: list[Given] = []
+        self._items: list[Any] = []
+        self._doubtful: set[int] = set()
+
+    def labels(self, given: Given) -> list[str] | None:
+        """An item's `labels`. None, or a Drop, leaves it to `read`."""
+        return list(given.names)
+
+    def item(self, key: str, picture: Picture, labels: list[str], given: Given) -> PlainImage:
+        raise NotImplementedError
+
+    def add(self, join: str, given: Given, item: PlainImage) -> None:
+        self._joins.append(join)
+        self._given.append(given)
+        self._items.append(item)
+
+    def finish(self) -> dict[str, PlainImage]:
+        if not (items := self._items):
+            return {}
+        counts = [len(item.labels) for item in items]
+        images = np.arange(len(items)).repeat(counts)
+        sizes = coordinates.extents(counts, [item.picture.size for item in items])[:, 0]
+        with np.errstate(all="ignore"):
+            corners = self._corners(_flat(one.numbers for one in self._given), sizes)
+            self._doubtful.update(images[_twins(corners, images)].tolist())
+            odd = np.flatnonzero(~self._inside(corners, sizes))
+        for row, image, own in zip(odd, images[odd].tolist(), corners[odd].tolist(), strict=True):
+            rules = Labels(self._reader, items[image].key, items[image].picture)
+            try:
+                corners[row] = self._clipped(rules, own)
+                items[image].notes += rules.item.notes
+            except Drop:
+                self._doubtful.add(image)
+        for item, own in zip(items, coordinates.in_runs(corners, counts), strict=True):
+            item.corners = own
+        found = enumerate(zip(self._joins, items, strict=True))
+        return {join: item for image, (join, item) in found if image not in self._doubtful}
+
+    def _corners(self, numbers: Reals, sizes: Reals) -> Reals:
+        """A row of pixels for each annotation, given the size of each one's image."""
+        first: Any = self._given[0]
+        columns = numbers.reshape(len(sizes), 4).T
+        return np.stack(in_pixels(columns, first.order, scale_for(first.units, *sizes.T)), axis=1)
+
+    def _inside(self, corners: Reals, sizes: Reals) -> NDArray[np.bool_]:
+        """Whether each needs no clipping."""
+        (x0, y0, x1, y1), (width, height) = corners.T, sizes.T
+        inside: NDArray[np.bool_] = _within(x0, x1, width) & _within(y0, y1, height)
+        return inside
+
+    def _clipped(self, rules: Labels, corners: Any) -> Any:
+        return rules.clipped(corners)
+
+
+class _Boxes(_Batch[PlainBoxes]):
+    hook = "plain_boxes"
+
+    def labels(self, given: PlainBoxes) -> list[str] | None:
+        labels = [*map(self._reader.class_names.__getitem__, given.names)]
+        return labels if all(labels) else None
+
+    def item(self, key: str, picture: Picture, labels: list[str], given: Any) -> PlainImage:
+        return BoxedImage(key=key, picture=picture, labels=labels)
+
+
+class _Poses(_Boxes):
+    hook = "plain_poses"
+
+    def item(self, key: str, picture: Picture, labels: list[str], given: Any) -> PlainImage:
+        return PosedImage(key=key, picture=picture, labels=labels, joints=given.joints)
+
+    def finish(self) -> dict[str, PlainImage]:
+        given: list[Any] = self._given
+        for count, run in groupby(range(len(given)), lambda image: len(given[image].joints)):
+            images = list(run)
+            items = [self._items[image] for image in images]
+            counts = [len(item.labels) for item in items]
+            sizes = coordinates.extents(counts, [item.picture.size for item in items])
+            numbers = _flat(given[image].keypoints for image in images)
+            x, y, flags = numbers.reshape(len(sizes), count, 3).transpose(2, 0, 1)
+            width, height = sizes.transpose(2, 0, 1)
+            across, down = scale_for(given[0].units, width, height)
+            with np.errstate(all="ignore"):
+                x, y, labelled = x * across, y * down, flags != 0
+                inside = (
+                    (flags > 0) & (x >= 0) & (x <= width) & (y >= 0) & (y <= height) & (x + y > 0)
+                )
+            unsure = (labelled & ~inside).any(axis=1)
+            self._doubtful.update(np.repeat(images, counts)[unsure].tolist())
+            points = np.stack([np.where(labelled, one, np.nan) for one in (x, y)], axis=2)
+            for item, own in zip(items, coordinates.in_runs(points, counts), strict=True):
+                item.points = own
+        return super().finish()
+
+
+class _Elements(_Batch[PlainBoxes]):
+    hook = "plain_elements"
+
+    def item(self, key: str, picture: Picture, labels: list[str], given: Any) -> PlainImage:
+        return Screenshot(key=key, picture=picture, labels=labels)
+
+
+class _Texts(_Batch[PlainTexts]):
+    hook = "plain_texts"
+
+    def item(self, key: str, picture: Picture, labels: list[str], given: PlainTexts) -> PlainImage:
+        notes = [_ILLEGIBLE] * given.illegible
+        return TextImage(key=key, notes=notes, picture=picture, labels=labels, level=given.level)
+
+    def _corners(self, numbers: Reals, sizes: Reals) -> Reals:
+        return numbers.reshape(len(sizes), 8).copy()
+
+    def _inside(self, corners: Reals, sizes: Reals) -> NDArray[np.bool_]:
+        points = np.ascontiguousarray(corners.T).reshape(4, 2, -1)
+        inside: NDArray[np.bool_] = _within(points.min(0), points.max(0), sizes.T).all(axis=0)
+        return inside
+
+    def _clipped(self, rules: Labels, corners: Any) -> Any:
+        return np.ravel(rules.outline(pairs(corners)))
+
+
+_KINDS: dict[type[PlainImage], Callable[[Format], _Batch[Any]]] = {
+    BoxedImage: _Boxes,
+    PosedImage: _Poses,
+    Screenshot: _Elements,
+    TextImage: _Texts,
+}
+
+
+def _flat(each: Iterable[Sequence[float]]) -> Reals:
+    return coordinates.flat_array(reduce(iadd, each, list[float]()))
+
+
+def _within(low: Reals, high: Reals, extents: Reals) -> Any:
+    return (low >= 0) & (low < high) & (high <= extents)
+
+
+def _twins(corners: Reals, images: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The shapes that may be the same as another on their image."""
+    marks = sum(side * weight for side, weight in zip(corners.T, _WEIGHTS, strict=False)) + images
     order = marks.argsort()
     same = np.flatnonzero(np.diff(marks[order]) == 0)
     return np.concatenate((order[same], order[same + 1]))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from corpus.errors import Drop
@@ -35,6 +36,12 @@ def free_text(text: str) -> str:
     if "<" in text and MARKER.search(text):
         raise Drop("marker_in_text", text)
     return text
+
+
+def are_free(texts: Sequence[str]) -> bool:
+    """Whether `free_text` is sure to return each of these as it is. One look serves them all."""
+    joined = f" {' '.join(texts)} "
+    return joined.isprintable() and "<" not in joined and "  " not in joined
 
 
 def require_trainable(text: str) -> None:

@@ -240,6 +240,10 @@ class _Recorder(Index):
             if join in wanted:
                 wanted[join].append(msgspec.json.encode(record))
 
+    def attach_many(self, join: str, records: Iterable[object]) -> None:
+        if join in self._wanted:
+            self._wanted[join] += map(msgspec.json.encode, records)
+
     def sample(self) -> list[IndexEntry]:
         """The entries that are kept, ready to be read."""
         common = {Raw: Raw(self._shared)}

@@ -89,7 +89,7 @@ class ExportFormat(PerDatasetFormat):
                 content, record = 0, msgspec.structs.replace(record, rows=())
             if record.image:
                 joins[key], contents[image] = image, content or contents[image]
-            index.attach_all((image, row) for row in record.rows)
+            index.attach_many(image, record.rows)
 
     def _absence(self, record: ImageRecord, directory: str) -> Drop:
         if self.partial_download:

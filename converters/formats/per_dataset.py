@@ -90,23 +90,17 @@ class PerDatasetFormat(Format):
 
     def index(self, folder: Folder, index: Index) -> None:
         added, homes = set(), folder.expanded(self.images)
-
-        def rows(path: str) -> Iterator[tuple[str, object]]:
-            """Every annotation with the key of its image, which is added on the way."""
-            for record in self.image_records(folder, path):
-                if isinstance(record, Drop):
-                    index.add(record.key or path, lost=record)
-                    continue
-                key = record.id or record.image.replace("\\", "/")
-                if key not in added and record.image:
-                    added.add(key)
-                    self._add(key, record, folder, homes, index)
-                for row in record.rows:
-                    yield key, row
-
         for path in folder.documents(self.annotations):
             with parsing(folder, path):
-                index.attach_all(rows(path))
+                for record in self.image_records(folder, path):
+                    if isinstance(record, Drop):
+                        index.add(record.key or path, lost=record)
+                        continue
+                    key = record.id or record.image.replace("\\", "/")
+                    if key not in added and record.image:
+                        added.add(key)
+                        self._add(key, record, folder, homes, index)
+                    index.attach_many(key, record.rows)
 
     def _add(
         self, key: str, record: ImageRecord, folder: Folder, homes: Sequence[str], index: Index

@@ -3,10 +3,10 @@
 import codecs
 import gzip
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
-from typing import Any, TypeVar
+from itertools import chain, islice
+from typing import Any, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -25,6 +25,7 @@ MAX_RECORD_BYTES = 1 << 28
 _SPACE = b" \t\r\n"
 _SEPARATOR = re.compile(rb"\s*,")
 _LAST_RECORD = 1 << 14
+_LINES = 64
 _CLOSERS = {b"[": b"]", b"{": b"}"}
 
 
@@ -166,17 +167,43 @@ def json_records(folder: Folder, path: str, encoding: str) -> Iterator[tuple[str
 
     If the folder has an excerpt of this file, they are the excerpt's.
     """
-    if folder.head(path).decode(encoding, "ignore").lstrip().startswith("["):
-        arrays = (
-            parse_json(piece, list[msgspec.Raw]) for _, piece in pieces(folder, path, encoding)
-        )
-        for number, raw in enumerate(chain.from_iterable(arrays), 1):
+    if _is_array(folder, path, encoding):
+        for number, raw in enumerate(chain.from_iterable(_arrays(folder, path, encoding)), 1):
             yield f"{path}:{number}", bytes(raw)
         return
     excerpt = folder.excerpt if folder.excerpt and folder.excerpt.path == path else None
     for number, line in read_lines(folder, path, encoding, excerpt):
         bare = "NaN" in line or "Infinity" in line
         yield f"{path}:{number}", quote_non_finite(line.encode()) if bare else line.encode()
+
+
+def record_batches(
+    folder: Folder, path: str, head: type[T], encoding: str
+) -> Iterator[tuple[Sequence[T | Drop], Sequence[msgspec.Raw]]]:
+    """The records of `json_records`, many at a time: as `record_of` gives them, and whole."""
+    if not _is_array(folder, path, encoding):
+        lines = json_records(folder, path, encoding)
+        while some := list(islice(lines, _LINES)):
+            decoded = [record_of(text, head, where) for where, text in some]
+            yield decoded, [msgspec.Raw(text) for _, text in some]
+        return
+    before, heads = 0, cast(Any, list)[head]
+    for whole in _arrays(folder, path, encoding):
+        try:
+            decoded = decoder(heads).decode(b"[%b]" % b",".join(whole))
+        except (msgspec.DecodeError, RecursionError):
+            numbered = enumerate(whole, before + 1)
+            decoded = [record_of(raw, head, f"{path}:{number}") for number, raw in numbered]
+        yield decoded, whole
+        before += len(whole)
+
+
+def _is_array(folder: Folder, path: str, encoding: str) -> bool:
+    return folder.head(path).decode(encoding, "ignore").lstrip().startswith("[")
+
+
+def _arrays(folder: Folder, path: str, encoding: str) -> Iterator[list[msgspec.Raw]]:
+    return (piece for _, piece in pieces(folder, path, encoding, {"": list[msgspec.Raw]}))
 
 
 def decoded_records(folder: Folder, path: str, shape: type[T], encoding: str) -> Iterator[T | Drop]:

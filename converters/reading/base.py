@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, field_validator, model_validator
 
@@ -17,13 +17,14 @@ from converters.io.folder import Folder
 from converters.io.parsing import UTF8
 from converters.reading.indexing.entries import IndexEntry
 from converters.reading.indexing.index import Index
+from converters.reading.plain import PlainBoxes as PlainBoxes
+from converters.reading.plain import PlainPoses, PlainTexts
 from corpus.errors import Drop
 from corpus.items.base import Item
 from corpus.text import class_name
 
 if TYPE_CHECKING:
     from converters.formats.base import Proposal
-    from converters.reading.coordinates import BoxOrder, Units
 
 
 def _slashed(path: str) -> str:
@@ -60,18 +61,6 @@ class ClassNames(dict[str, str]):
             with suppress(Drop):
                 kept[self[name]] = None
         return list(kept)
-
-
-class PlainBoxes(NamedTuple):
-    """An image's objects as its file gives them: a class's name and four numbers for each."""
-
-    names: Sequence[str]
-    numbers: Sequence[float]
-    order: "BoxOrder"
-    units: "Units"
-    """Like `order`, they are the same for all of a reader's images."""
-    size: tuple[float, float] | None = None
-    """The width and height that the file states."""
 
 
 class Format(BaseModel, ABC):
@@ -145,6 +134,18 @@ class Format(BaseModel, ABC):
         """
         return None
 
+    def plain_poses(self, entry: IndexEntry, folder: Folder) -> PlainPoses | None:
+        """The same for `keypoint`, if each object has a box and the same joints."""
+        return None
+
+    def plain_elements(self, entry: IndexEntry, folder: Folder) -> PlainBoxes | None:
+        """The same for `gui`. Each name is an instruction, whose key is its number from 0."""
+        return None
+
+    def plain_texts(self, entry: IndexEntry, folder: Folder) -> PlainTexts | None:
+        """The same for `ocr`, if each text has four corners."""
+        return None
+
     @classmethod
     def detect(cls, folder: Folder) -> "Iterable[Proposal]":
         """The ways in which `snvc convert` can read `folder`; none if it is in another format."""
@@ -167,8 +168,9 @@ class Format(BaseModel, ABC):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         cls.divisible = vars(cls).get("divisible", False)
-        if "plain_boxes" not in vars(cls):
-            cls.plain_boxes = Format.plain_boxes  # type: ignore[method-assign]
+        for name in ("plain_boxes", "plain_poses", "plain_elements", "plain_texts"):
+            if name not in vars(cls):
+                setattr(cls, name, getattr(Format, name))
 
     @cached_property
     def class_names(self) -> ClassNames:

@@ -72,6 +72,12 @@ class Plain(msgspec.Struct, gc=False, forbid_unknown_fields=True):
     ignore: Literal[0] = 0
 
 
+class Posed(Plain, kw_only=True):
+    """A plain annotation with keypoints."""
+
+    keypoints: list[float]
+
+
 class CvatAttributes(msgspec.Struct, gc=False):
     """What CVAT adds to an annotation. It gives every shape `occluded`."""
 

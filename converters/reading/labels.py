@@ -2,9 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import repeat
 from math import isfinite
-from operator import ne
 from typing import Any, TypeVar
 
 from converters.io.folder import Folder
@@ -218,13 +216,7 @@ class Labels:
     def text(self, text: str, polygon: Sequence[Point], level: TextLevel) -> None:
         """Add a word or a line of `text` with its outline. Tasks clean the text."""
         try:
-            box = around(polygon) if len(polygon) >= 3 else None
-            if box is None or not isfinite(box[0] + box[1]):
-                raise Drop("bad_polygon", text)
-            x0, y0, x1, y1 = box
-            inside = 0.0 <= x0 < x1 <= self._right and 0.0 <= y0 < y1 <= self._bottom
-            if not inside:
-                self.clipped(box)
+            outline = self.outline(polygon, text)
         except Drop as drop:
             self.drop(drop.reason, drop.detail)
             return
@@ -232,28 +224,19 @@ class Labels:
         self._texts.add((text, level, *polygon))
         if len(self._texts) == known:
             self.drop("duplicate", text)
-            return
-        outline = polygon if inside else list(map(self._nearest, polygon))
-        self.item.texts.append(TextRegion(text, level, outline))
-
-    def quadrangles(self, texts: Sequence[str], numbers: list[float], level: TextLevel) -> None:
-        """Add all of an image's texts as `text` would, given x and y of four corners for each."""
-        xs, ys = numbers[::2], numbers[1::2]
-        points = zip(xs, ys, strict=True)
-        outlines = list(zip(points, points, points, points, strict=True))
-        if (
-            texts
-            and isfinite(sum(numbers))
-            and min(numbers) >= 0.0
-            and max(xs) <= self._right
-            and max(ys) <= self._bottom
-            and all(map(ne, numbers[::8] + numbers[1::8], numbers[4::8] + numbers[5::8]))
-            and len(set(zip(texts, xs[::4], ys[::4], strict=True))) == len(texts)
-        ):  # Most images, in which `text` would find nothing to mend.
-            self.item.texts += map(TextRegion, texts, repeat(level), outlines)
         else:
-            for text, outline in zip(texts, outlines, strict=True):
-                self.text(text, outline, level)
+            self.item.texts.append(TextRegion(text, level, outline))
+
+    def outline(self, polygon: Sequence[Point], text: str = "") -> Sequence[Point]:
+        """A text's polygon, moved into the image. Raises Drop if no part of its box is there."""
+        box = around(polygon) if len(polygon) >= 3 else None
+        if box is None or not isfinite(box[0] + box[1]):
+            raise Drop("bad_polygon", text)
+        x0, y0, x1, y1 = box
+        if 0.0 <= x0 < x1 <= self._right and 0.0 <= y0 < y1 <= self._bottom:
+            return polygon
+        self.clipped(box)
+        return list(map(self._nearest, polygon))
 
     def illegible(self, polygon: Sequence[Point]) -> None:
         """Count a word or a line that cannot be read, and keep its outline for evaluation."""

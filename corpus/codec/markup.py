@@ -9,7 +9,6 @@ Shapes are encoded for many images at once, since an array of numbers costs litt
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain, pairwise
-from operator import add
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -30,15 +29,19 @@ UNLABELLED = "unvisible"  # The trained models expect this spelling.
 POINTS = {"point": 1, "bbox": 2}
 LONGEST_SHAPE = len("<bbox>[0.000, 0.000, 0.000, 0.000]</bbox>")
 """The characters in the tag of a box, which is longer than that of a point."""
-_BOX = "<bbox>[", "]</bbox>"
+_BOX, _POLYGON_TAG = ("<bbox>[", "]</bbox>"), ("<polygon>[", "]</polygon>")
+_KPT, _NO_KPT = np.dtype("S25"), f"<kpt>{UNLABELLED}</kpt>".encode()
+_FILLING = bytes(_KPT.itemsize - len(_NO_KPT))
 
 
-class Instance(NamedTuple):
-    """A person or an animal, with its joints by name."""
+class Poses(NamedTuple):
+    """Some people or animals on one image, which have the same joints."""
 
-    phrase: str
-    box: Box | None
-    joints: Mapping[str, Point | None]
+    joints: tuple[str, ...]
+    phrases: Sequence[str]
+    boxes: NDArray[np.float64] | None
+    points: NDArray[np.float64]
+    """Instances x joints x 2, with NaN where a joint is not labelled."""
 
 
 class Shapes:
@@ -75,47 +78,62 @@ def encode_boxes(boxes: Sequence[Sequence[Box]], sizes: Sequence[Size]) -> Tags:
 
 def encode_polygons(polygons: Sequence[Sequence[Sequence[Point]]], sizes: Sequence[Size]) -> Tags:
     """The `<polygon>` tags of each image. One that rounding leaves without area becomes its box."""
-    return Outlines(polygons, sizes).polygons()
+    return Outlines.of(polygons, sizes).polygons()
 
 
 class Outlines:
     """The polygons on some images, of one point or more each, as columns."""
 
     def __init__(
-        self, polygons: Sequence[Sequence[Sequence[Point]]], sizes: Sequence[Size]
+        self,
+        pixels: NDArray[np.float64],
+        corners: Sequence[int] | coordinates.Steps,
+        counts: Sequence[int],
+        sizes: Sequence[Size],
     ) -> None:
-        outlines, self._counts = list(chain(*polygons)), list(map(len, polygons))
-        self._edges = list(accumulate(map(len, outlines), initial=0))
-        pixels, starts = (
-            coordinates.array(chain(*outlines), 1)[:, 0],
-            np.array(self._edges[:-1], int),
+        """`pixels` has every point. Polygons have so many `corners`, and images `counts`."""
+        self._counts, self._corners = counts, np.asarray(corners, np.intp)
+        self._starts = self._corners.cumsum() - self._corners
+        self._alike = len(self._starts) > 0 and (self._corners == self._corners[0]).all()
+        self._extents = coordinates.extents(counts, sizes)
+        self._points = coordinates.within(pixels, self._extents[:, 0].repeat(self._corners, 0))
+        self._around = np.stack(
+            [self._reduced(each, pixels) for each in (np.minimum, np.maximum)], 1
         )
-        extents = coordinates.extents(self._counts, sizes)
-        self._points = coordinates.within(pixels, extents[:, 0].repeat(np.diff(self._edges), 0))
-        boxes = np.stack([each.reduceat(pixels, starts) for each in (np.minimum, np.maximum)], 1)
-        self._boxes = coordinates.box_steps(coordinates.within(boxes, extents))
-        inside = boxes.clip(0, extents)
-        shown = np.isfinite(boxes).all(1) & (inside[:, 0] < inside[:, 1])
-        self._shown: list[bool] = shown.all(1).tolist()
+        self._boxes = coordinates.box_steps(coordinates.within(self._around, self._extents))
+
+    @classmethod
+    def of(cls, polygons: Sequence[Sequence[Sequence[Point]]], sizes: Sequence[Size]) -> "Outlines":
+        outlines = list(chain(*polygons))
+        pixels = coordinates.array(chain(*outlines), 1)[:, 0]
+        return cls(pixels, list(map(len, outlines)), list(map(len, polygons)), sizes)
+
+    def _reduced(self, each: np.ufunc, pixels: NDArray[np.float64]) -> Any:
+        if self._alike and self._corners[0] == 4:  # Most texts, in a third of the time.
+            return each(each(pixels[::4], pixels[1::4]), each(pixels[2::4], pixels[3::4]))
+        return each.reduceat(pixels, self._starts)
 
     def shown(self) -> list[list[bool]]:
         """Whether some area of each polygon's box lies in its image."""
-        return coordinates.in_runs(self._shown, self._counts)
+        inside = self._around.clip(0, self._extents)
+        shown = np.isfinite(self._around).all(1) & (inside[:, 0] < inside[:, 1])
+        return coordinates.in_runs(shown.all(1).tolist(), self._counts)
 
     def boxes(self) -> Tags:
         """The `<bbox>` tags of the upright boxes around them."""
         return coordinates.in_runs(coordinates.tags(self._boxes, *_BOX), self._counts)
 
     def polygons(self) -> Tags:
-        steps, edges = coordinates.steps(self._points), self._edges
-        text, stride = coordinates.written(steps, "", ", "), len("0.000, 0.000, ")
-        tags = [
-            f"<polygon>[{text[start * stride : end * stride - 2]}]</polygon>"
-            for start, end in pairwise(edges)
-        ]
-        for flat in np.flatnonzero(~coordinates.have_area(steps, edges[:-1])) if tags else ():
+        steps, starts = coordinates.steps(self._points), self._starts
+        if self._alike:
+            tags = coordinates.tags(steps.reshape(len(starts), -1), *_POLYGON_TAG)
+        else:
+            text, stride = coordinates.written(steps, "", ", "), len("0.000, 0.000, ")
+            edges = pairwise([*(starts * stride).tolist(), len(text)])
+            tags = [f"<polygon>[{text[start : end - 2]}]</polygon>" for start, end in edges]
+        for flat in np.flatnonzero(~coordinates.have_area(steps, starts)) if tags else ():
             corners = self._boxes[flat].reshape(1, 4)[:, [0, 1, 2, 1, 2, 3, 0, 3]]
-            tags[flat] = coordinates.written(corners, "<polygon>[", "]</polygon>")
+            tags[flat] = coordinates.written(corners, *_POLYGON_TAG)
         return coordinates.in_runs(tags, self._counts)
 
 
@@ -134,28 +152,47 @@ def response(groups: Iterable[str]) -> str:
     return ", ".join(groups) + "."
 
 
+def lone_groups(phrases: Iterable[str], shapes: Iterable[str]) -> list[str]:
+    """For each phrase with its encoded shapes, the response that has only that group."""
+    return [f"<p>{phrase}</p>{own}." for phrase, own in zip(phrases, shapes, strict=True)]
+
+
 def encode_groups(shapes: Mapping[str, Iterable[str]]) -> str:
     """A whole response, from each phrase's encoded shapes."""
     return response(groups(shapes, map("".join, shapes.values())))
 
 
-def encode_instances(instances: Sequence[Sequence[Instance]], sizes: Sequence[Size]) -> Tags:
+def encode_poses(poses: Sequence[Poses], sizes: Sequence[Size]) -> Tags:
     """The text of each instance on each image. A response joins some, and ends in a full stop."""
-    boxes = chain(*encode_boxes([[one.box for one in own if one.box] for own in instances], sizes))
-    joints = [[at for one in own for at in one.joints.values()] for own in instances]
-    labelled = [list(filter(None, own)) for own in joints]
-    points = coordinates.fractions(chain(*labelled), 1, list(map(len, labelled)), sizes)
-    tags = iter(coordinates.tags(coordinates.steps(points), "<kpt>[", "]</kpt>"))
-    absent = f"<kpt>{UNLABELLED}</kpt>"
-    places = iter([next(tags) if at else absent for at in chain(*joints)])
-    return [
-        [
-            f"<p>{phrase}</p><ins>{next(boxes) if box else ''}"
-            f"{''.join(map(add, names, places))}</ins>"
-            for phrase, box, names in own
-        ]
-        for own in instances
-    ]
+    alike: dict[tuple[tuple[str, ...], bool], list[int]] = {}
+    for number, own in enumerate(poses):
+        alike.setdefault((own.joints, own.boxes is None), []).append(number)
+    found: dict[int, list[str]] = {}
+    for numbers in alike.values():
+        each = _instances([poses[one] for one in numbers], [sizes[one] for one in numbers])
+        found.update(zip(numbers, each, strict=True))
+    return [found[number] for number in range(len(poses))]
+
+
+def _instances(poses: Sequence[Poses], sizes: Sequence[Size]) -> Tags:
+    """The same for poses of one skeleton, which all have boxes or all have none."""
+    skeletons, phrases, boxes, each = zip(*poses, strict=True)
+    counts, points = list(map(len, phrases)), np.concatenate(each)
+    steps = coordinates.steps(coordinates.within(points, coordinates.extents(counts, sizes)))
+    written = coordinates.written(steps.reshape(-1, 2), "<kpt>[", "]</kpt>")
+    tags = np.frombuffer(bytearray(written, "ascii"), _KPT).reshape(points.shape[:2])
+    tags[np.isnan(points[..., 0])] = _NO_KPT
+    columns: list[Any] = []
+    if boxes[0] is not None:
+        text = Shapes("bbox", np.concatenate(boxes), counts, sizes).text(np.arange(len(points)))
+        columns.append(np.frombuffer(text.encode(), f"S{LONGEST_SHAPE}"))
+    for name, own in zip(skeletons[0], tags.T, strict=True):
+        columns += np.full(len(points), name.encode()), own
+    columns.append(np.full(len(points), b"</ins>\n"))
+    # NumPy fills the shorter tags with zeros.
+    lines = np.rec.fromarrays(columns).tobytes().replace(_FILLING, b"").decode().split("\n")
+    texts = [f"<p>{one}</p><ins>{line}" for one, line in zip(chain(*phrases), lines, strict=False)]
+    return coordinates.in_runs(texts, counts)
 
 
 _PHRASE = r"(?!</p>)[^<\n]*+(?:<(?!/?p>)[^<\n]*+)*+"

@@ -126,14 +126,3 @@ class ImageItem(Item, kw_only=True, dict=True):
     def referred(self, kind: ExpressionKind) -> list[Region]:
         """The regions of each expression of this kind."""
         return [region for one in self.expressions if one.kind == kind for region in one.regions]
-
-
-class BoxedImage(ImageItem, kw_only=True):
-    """An image whose objects come as columns in place of `regions`, for tasks that need only boxes.
-
-    Each is a single thing of a named class, all of whose instances are labelled.
-    """
-
-    labels: list[str]
-    corners: Any = None
-    """An array with the Box of each."""

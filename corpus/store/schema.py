@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterator, Sequence, Sized
-from itertools import chain, pairwise, repeat, starmap
-from typing import Any
+from itertools import chain, compress, pairwise, repeat, starmap
+from operator import is_not, mul
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -13,6 +14,8 @@ from numpy.typing import NDArray
 
 from corpus.errors import Violation
 from corpus.sample import Row, Sample, StoredImage
+
+T = TypeVar("T")
 
 _IMAGE = pa.struct([("bytes", pa.binary()), ("path", pa.string())])
 _TURN = pa.struct([("from", pa.string()), ("value", pa.string())])
@@ -55,12 +58,19 @@ _decode_meta = msgspec.json.Decoder(dict[str, Any]).decode
 def to_table(
     samples: Sequence[Sample], source: str, task: str, split: str, embed_images: bool
 ) -> pa.Table:
-    count, shown = len(samples), [sample.images for sample in samples]
-    images = list(chain.from_iterable(shown))
+    count = len(samples)
+    shown, repeats = _runs([sample.images for sample in samples])
+    counts = _lengths(shown)
+    if (counts != 1).any():  # Only a lone image repeats from row to row.
+        shown, repeats = [sample.images for sample in samples], np.ones(count, int)
+        counts = _lengths(shown)
+    images, times = list(chain.from_iterable(shown)), repeats.repeat(counts)
     contents = [one.content() if embed_images or not one.fingerprint else None for one in images]
-    inputs = _shared(contents), _without_empty(_texts([image.path or "" for image in images]))
+    paths = _texts([image.path or "" for image in images], times)
+    inputs = _shared(contents, times), _without_empty(paths)
+    metas, alike = _runs([sample.meta for sample in samples])
     made = [sample.targets for sample in samples]
-    targets = list(chain.from_iterable(made))
+    targets = list(chain.from_iterable(filter(None, made)))
     outputs = _blobs(targets, pa.binary()), pa.nulls(len(targets), pa.string())
     turns = [""] * 2 * count
     turns[::2], turns[1::2] = [one.human for one in samples], [one.gpt for one in samples]
@@ -69,13 +79,13 @@ def to_table(
         _texts([sample.id for sample in samples]),
         _repeated([source], count),
         _repeated([task], count),
-        _texts([sample.variant for sample in samples]),
+        _names([sample.variant for sample in samples]),
         _repeated([split], count),
-        _lists(_lengths(shown), _SHARED_IMAGE, *inputs),
-        _lists(_lengths(made), _IMAGE, *outputs),
+        _lists(counts.repeat(repeats), _SHARED_IMAGE, *inputs),
+        _lists(_lengths(made) if targets else np.zeros(count, int), _IMAGE, *outputs),
         _lists(np.full(count, 2), _TURN, speakers, _texts(turns)),
-        _texts([sample.labels_from for sample in samples]),
-        _lines(_encode_metas([sample.meta for sample in samples])),
+        _names([sample.labels_from for sample in samples]),
+        _texts(_encode_metas(metas).decode().split("\n")[:-1], alike),
     ]
     return pa.Table.from_arrays(columns, schema=SHARED_SCHEMA)
 
@@ -162,23 +172,31 @@ def _row(
     )
 
 
+def _runs(values: list[T]) -> tuple[list[T], NDArray[np.intp]]:
+    """The first of each run of one object, and the runs' lengths. An image's rows share much."""
+    changes = bytes(map(is_not, values, chain([None], values)))
+    starts = np.flatnonzero(np.frombuffer(changes, bool))
+    return list(compress(values, changes)), np.diff(starts, append=len(values))
+
+
 # Arrays are built from buffers, because `pyarrow.array` imports pandas: 0.3 s in each worker.
-def _texts(values: list[str]) -> pa.Array:
-    joined = "".join(values)
-    if not joined.isascii():
-        return _blobs(list(map(str.encode, values)), pa.string())
-    return _array(pa.string(), _lengths(values), joined.encode())
+def _texts(values: list[str], times: NDArray[np.intp] | None = None) -> pa.Array:
+    """An array of these texts, each so many `times` if that is given."""
+    joined = "".join(values if times is None else map(mul, values, times.tolist()))
+    lengths = _lengths(values if joined.isascii() else list(map(str.encode, values)))
+    return _array(pa.string(), lengths if times is None else lengths.repeat(times), joined.encode())
+
+
+def _names(values: list[str]) -> pa.Array:
+    """The same for texts that mostly are all alike."""
+    alike = values and values[0] == values[-1] and values.count(values[0]) == len(values)
+    return _texts(values[:1], np.array([len(values)])) if alike else _texts(values)
 
 
 def _repeated(values: list[str], times: int) -> pa.Array:
     """An array that repeats some ASCII names `times` times."""
     content = "".join(values).encode("ascii") * times
     return _array(pa.string(), np.tile(_lengths(values), times), content)
-
-
-def _lines(text: bytes) -> pa.Array:
-    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
-    return _array(pa.string(), np.diff(ends, prepend=-1) - 1, text.replace(b"\n", b""))
 
 
 def _blobs(values: list[bytes], kind: Any) -> pa.Array:
@@ -196,10 +214,10 @@ def _integers(values: Sequence[int] | NDArray[Any]) -> pa.Array:
     return pa.Array.from_buffers(pa.int32(), len(values), [None, content])
 
 
-def _shared(values: list[bytes | None]) -> pa.Array:
+def _shared(values: list[bytes | None], times: NDArray[np.intp]) -> pa.Array:
     distinct = [one for one in dict.fromkeys(values) if one is not None]
     numbers = {None: -1} | {one: number for number, one in enumerate(distinct)}
-    indices = np.fromiter(map(numbers.__getitem__, values), np.int32, len(values))
+    indices = np.fromiter(map(numbers.__getitem__, values), np.int32, len(values)).repeat(times)
     return pa.DictionaryArray.from_arrays(
         _with_nulls(_integers(indices.clip(0)), indices >= 0),
         _blobs(distinct, pa.binary()),

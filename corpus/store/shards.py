@@ -78,26 +78,27 @@ class ShardWriter:
 
     def add(self, samples: list[Sample]) -> None:
         """Add samples. A full row group goes on while rows share its photo, to store it once."""
-        embed = self._embed_images
+        embed, shown, inputs, first, leads = self._embed_images, None, 0, None, False
         for sample in samples:
-            size = expanded = len(sample.human) + len(sample.gpt)
+            size = len(sample.human) + len(sample.gpt)
             if sample.targets:
-                size = expanded = size + sum(map(len, sample.targets))
-            first, images = None, sample.images
-            for image in images:
-                if embed or not image.fingerprint:
-                    expanded += len(content := image.content())
-                    first = content if first is None else first
-            if first and (embed or not images[0].fingerprint) and first == self._photo:
-                full = self._expanded >= EXPANDED_BYTES or self._answers >= 4 * GROUP_BYTES
-            else:
-                full = self._expanded >= GROUP_BYTES or len(self._group) >= GROUP_ROWS
-            if full:
+                size += sum(map(len, sample.targets))
+            if sample.images is not shown:
+                shown, inputs, first = sample.images, 0, None
+                for image in shown:
+                    if embed or not image.fingerprint:
+                        inputs += len(content := image.content())
+                        first = content if first is None else first
+                leads = bool(first) and (embed or not shown[0].fingerprint)
+            if leads and first == self._photo:
+                if self._expanded >= EXPANDED_BYTES or self._answers >= 4 * GROUP_BYTES:
+                    self._write_group()
+            elif self._expanded >= GROUP_BYTES or len(self._group) >= GROUP_ROWS:
                 self._write_group()
             self._group.append(sample)
             self._photo = first
             self._answers += size
-            self._expanded += expanded
+            self._expanded += size + inputs
 
     def add_table(self, table: Any) -> None:
         """Add rows of another shard, as one row group."""

@@ -12,6 +12,7 @@ from corpus.errors import Drop, Unreadable
 from corpus.images import Size
 from corpus.items.base import Item
 from corpus.items.picture import Picture
+from corpus.items.plain import PlainImage
 from corpus.masks.kinds import Mask
 from corpus.rng import Rng
 from corpus.sample import Row, Sample
@@ -153,8 +154,8 @@ class Task(ABC, Generic[ItemT]):
     variants: ClassVar[Collection[str]] = ("",)
     scales: ClassVar[bool] = False
     """Whether `--max-side` shrinks its targets."""
-    boxes_suffice: ClassVar[bool] = False
-    """Whether it takes a BoxedImage, which is quicker to read."""
+    plain: ClassVar[type[PlainImage] | None] = None
+    """A kind of image with columns that it takes too, because that is quicker to read."""
     version: ClassVar[int] = 1
     """The version of the task's output. Raise it at any change, so that old builds go stale."""
 

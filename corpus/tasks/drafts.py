@@ -32,10 +32,17 @@ class Drafts(Rngs):
         super().__init__(context.seed, [f"{stem}#{key}" if key else stem for stem, key in own])
         self.items, self.images, self._context, self._variant = items, images, context, variant
 
-    def wordings(self, pool: str, rows: Rows, start: str, **slot: Iterable[str]) -> list[str]:
-        """For each of these rows, `start` and a filled template of a pool with up to one slot."""
+    def wordings(
+        self, pool: str, rows: Rows, start: str, form: str = "%s", **slot: Iterable[str]
+    ) -> list[str]:
+        """For each of these rows, `start` and a filled template of a pool with up to one slot.
+
+        The slot gets the row's text in this `form`.
+        """
         ((name, texts),) = slot.items() or [("", repeat(""))]
-        pieces = [(start + one % {name: "\0"}).split("\0") for one in self._context.pools[pool]]
+        pieces = [
+            (start + one % {name: form % "\0"}).split("\0") for one in self._context.pools[pool]
+        ]
         drawn = map(pieces.__getitem__, self.below(len(pieces), rows).tolist())
         return list(map(str.join, texts, drawn))
 
@@ -44,8 +51,7 @@ class Drafts(Rngs):
     ) -> list[Sample]:
         """The samples of these rows, which each show their item's picture."""
         images, shown = self.images[rows].tolist(), [(item.picture,) for item in self.items]
-        known = {image: meta_of(shown[image]) for image in set(images)}
-        metas = list(map(known.__getitem__, images))
+        metas = list(map([*map(meta_of, shown)].__getitem__, images))
         for name, values in meta.items():
             metas = [{name: value, **rest} for value, rest in zip(values, metas, strict=True)]
         ids, pictures = self.names[rows].tolist(), map(shown.__getitem__, images)

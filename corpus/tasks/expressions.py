@@ -17,12 +17,17 @@ def unambiguous(item: ImageItem, kind: ExpressionKind, context: Context) -> Iter
     Evaluation keeps them all, since a benchmark's published scores count each.
     """
     expressions = [one for one in item.expressions if one.kind == kind]
-    if not context.training or len(expressions) < 2:
+    if not context.training or are_distinct([one.text for one in expressions]):
         return expressions
-    wordings = [_wording(one.text) for one in expressions]
-    if len(set(wordings)) == len(wordings):
-        return expressions
-    return _sorted_out(expressions, wordings, context)
+    return _sorted_out(expressions, [_wording(one.text) for one in expressions], context)
+
+
+def are_distinct(texts: Sequence[str]) -> bool:
+    """Whether no two of these can have the same wording. One look serves them all."""
+    if len(texts) < 2:
+        return True
+    squashed = _wording("\0".join(texts)).replace(" ", "").replace(".", "").split("\0")
+    return len(set(squashed)) == len(squashed) == len(texts)
 
 
 def _sorted_out(

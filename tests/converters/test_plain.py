@@ -10,7 +10,8 @@ from converters.conversion import Conversion
 from converters.io.folder import Folder
 from converters.job import Job
 from converters.reading.indexing.entries import unpack
-from corpus.items.image import BoxedImage
+from corpus import tasks
+from corpus.items.plain import PlainImage
 from corpus.store.manifest import Settings
 
 WIDTH, HEIGHT, IMAGES = 64, 48, 120
@@ -75,6 +76,49 @@ ODD_ROWS = [
 ]
 
 
+ODD_JOINTS = [
+    [0, 0, 0],
+    [9, 9, 0],
+    [0, 0, 2],
+    [0, 9, 1],
+    [WIDTH, HEIGHT, 2],
+    [-0.5, 9, 2],
+    [WIDTH + 0.5, 9, 2],
+    [99, 9, 2],
+    [9, 9, -1],
+    [9, 9, 0.3],
+    [1e308, 1e308, 2],
+    ["9", "9", "2"],
+    [None, 9, 2],
+    [9, 9],
+    [9, 9, 2, 9, 9, 2],
+]
+SKELETONS = [["nose", "left_eye"], ["nose", "left_eye"], ["nez", "œil"], ["a", "a"], ["a", "<b"]]
+TEXTS = ["Open", "open.", " OPEN ", "", "a  b", "a\tb", "é", "e\u0301", "<p>", "a<b", "###", "***"]
+TEXTS += ["0.123456789", "12", "\ue000", "\x01", "1,2", '"a"', "%s", "a\u2028b", "x" * 24_000]
+ODD_LINES = [
+    "",
+    "   ",
+    "a line",
+    "1,1,9,1,9,9,1,9",
+    "1,1,9,1,9,9,1,9,",
+    "1,1,9,1,9,9,1,9, ",
+    "1,1,9,1,9,9,1,text",
+    "1 1 9 1 9 9 1 9 spaces",
+    "1;1;9;1;9;9;1;9;semicolons",
+    " 1, 1, 9, 1, 9, 9, 1, 9, padded ",
+    "\ufeff1,1,9,1,9,9,1,9,marked",
+    "01,1,9,1,9,9,1,9,zero",
+    "1.,1,9,1,9,9,.5,9,dots",
+    "1 1,1,9,1,9,9,1,9,two",
+    "1,1,9,1,9,9,1,9,one\r2,2,9,2,9,9,2,9,two",
+    "1,1,9,1,9,9,1,9,\r2,2,9,2,9,9,2,9,two",
+    "1,1,9,1,9,9,1,9,twice\n1,1,9,1,9,9,1,9,twice",
+    "1,1,9,9,1,1,9,9,flat",
+    "nan,1,9,1,9,9,1,9,nan",
+]
+
+
 def objects(rng):
     """The classes and the boxes of one image, of which a few are odd or repeated."""
     found = []
@@ -90,15 +134,18 @@ def odd(rng, choices):
     return rng.choice(choices) if rng.random() < 0.1 else {}
 
 
-def coco(folder, rng):
+def coco(folder, rng, joints=None):
     images, annotations = [], []
     for image in range(IMAGES):
         usual = {"id": image, "file_name": f"{image}.jpg", "width": WIDTH, "height": HEIGHT}
         images.append(usual | odd(rng, ODD_IMAGES))
         for number, box in objects(rng):
             usual = {"image_id": image, "category_id": number, "bbox": box, "iscrowd": 0}
+            usual |= {"keypoints": joints()} if joints else {}
             annotations.append(usual | odd(rng, ODD_FIELDS))
     categories = [{"id": n, "name": one, "isthing": one != "wall"} for n, one in enumerate(NAMES)]
+    for one in categories if joints else ():
+        one["keypoints"] = SKELETONS[0] if one["id"] < 3 else rng.choice(SKELETONS)
     content = {"images": images, "annotations": annotations, "categories": categories}
     (folder / "a.json").write_text(json.dumps(content))
     return {"annotations": "a.json"}
@@ -116,11 +163,60 @@ def yolo(folder, rng):
     return {"images": "*.jpg", "labels": "*.txt", "classes": NAMES}
 
 
-def prepared(folder, write, seed, more):
+def poses(folder, rng):
+    def joint():
+        usual = rng.choice([[0, 0, 0], [rng.randrange(1, 48), rng.uniform(1, 48), 2]])
+        return odd(rng, [*ODD_JOINTS, *[usual] * 15]) or usual
+
+    return coco(folder, rng, lambda: joint() + joint()) | {"shapes": ["boxes", "keypoints"]}
+
+
+def text_of(rng):
+    return rng.choice(TEXTS) if rng.random() < 0.3 else f"word {rng.randrange(30)}"
+
+
+def screens(folder, rng):
+    records = [
+        {"image": f"{image}.jpg", "instruction": text_of(rng), "bbox": box}
+        | odd(
+            rng, [{"instruction": 5, "data_type": "slider"}, {"instruction": None}, {"image": ""}]
+        )
+        for image in range(IMAGES)
+        for _, box in objects(rng)
+    ]
+    (folder / "a.json").write_text(json.dumps(records))
+    return {"annotations": "a.json", "box_order": "xywh", "units": "pixels"}
+
+
+def words(folder, rng):
+    for image in range(IMAGES):
+        lines = []
+        for x, y, w, h in (box for _, box in objects(rng) if len(box) == 4):
+            corners = x, y, x + w, y + 0.5, x + w, y + h, x, y + h
+            lines.append(",".join(map(str, [*corners, text_of(rng)])))
+        if rng.random() < 0.4:
+            lines.insert(rng.randint(0, len(lines)), rng.choice(ODD_LINES))
+        end = rng.choice(["\n", "\n", "\r\n", "\r\n", "\r"])
+        (folder / f"{image}.txt").write_bytes((end.join(lines) + end * rng.randrange(3)).encode())
+    return {"images": "*.jpg", "labels": "*.txt", "level": "word"}
+
+
+BOX_TASKS = "bbox", "layout", "visual_prompt"
+JOBS = {
+    coco: ("coco", BOX_TASKS),
+    yolo: ("yolo", BOX_TASKS),
+    poses: ("coco", ("keypoint",)),
+    screens: ("gui-json", ("gui",)),
+    words: ("icdar", ("ocr",)),
+}
+
+
+def prepared(folder, write, seed, more, split="train"):
     for image in range(IMAGES):
         Image.new("RGB", (WIDTH, HEIGHT)).save(folder / f"{image}.jpg")
     options = write(folder, random.Random(seed)) | more
-    job = Job("test", "", "train", write.__name__, options, "", ("bbox", "layout", "visual_prompt"))
+    format, names = JOBS[write]
+    job = Job("test", "", split, format, options, "", names)
     files = Folder(str(folder), "")
     (unit,) = job.index(files).units()
     return job, files, unit.payload
@@ -143,34 +239,54 @@ def prepared(folder, write, seed, more):
         (yolo, {"box_order": "xywh"}),
         (yolo, {"extra_columns": 1}),
         (yolo, {"joints": ["nose"]}),
+        (poses, {}),
+        (poses, {"joints": ["one"]}),
+        (poses, {"joints": ["one", "<two>"]}),
+        (poses, {"joints": []}),
+        (poses, {"shapes": ["keypoints"]}),
+        (poses, {"units": "percent", "drop": ["cat"]}),
+        (screens, {}),
+        (screens, {"box_order": "xyxy", "units": "percent"}),
+        (words, {}),
+        (words, {"level": "line", "illegible": "^word 1"}),
+        (words, {"quoted": True}),
+        (words, {"corners": 2}),
     ],
 )
 def test_columns_give_the_rows_and_counts_of_single_items(tmp_path, write, more, seed):
-    job, files, payload = prepared(tmp_path, write, seed, more)
+    job, files, payload = prepared(tmp_path, write, seed, more, "train" if seed else "val")
 
     def outcome(one_by_one):
         conversion = Conversion(job, Settings())
         batches = conversion.samples(files, payload, one_by_one=one_by_one)
         rows = [(one.id, one.human, one.gpt, one.meta) for _, own in batches for one in own]
-        return sorted(rows), [(run.tally, run.events) for run in conversion.runs.values()]
+        runs = conversion.runs.values()
+        # Columns note an image's illegible texts before its clipped ones.
+        events = [sorted(run.events, key=lambda one: one.reason == "illegible") for run in runs]
+        return sorted(rows), events, [run.tally for run in runs]
 
     assert outcome(False) == outcome(True)
 
 
-@pytest.mark.parametrize("write", [coco, yolo])
+@pytest.mark.parametrize("write", JOBS)
 def test_those_files_have_many_images_of_both_kinds(tmp_path, write):
     job, files, payload = prepared(tmp_path, write, 0, {})
-    items = job.items(files, unpack(payload)[0], step=IMAGES, boxed=True)
-    assert IMAGES / 4 < sum(type(one) is BoxedImage for one in items) < IMAGES * 3 / 4
+    items = job.items(files, unpack(payload)[0], step=IMAGES, plain=tasks.get(job.tasks[0]).plain)
+    assert IMAGES / 5 < sum(isinstance(one, PlainImage) for one in items) < IMAGES * 3 / 4
 
 
-def test_a_batch_without_a_box_is_counted(tmp_path):
-    def yolo(folder, rng):
-        for image in range(IMAGES):
-            (folder / f"{image}.txt").touch()
-        return {"images": "*.jpg", "labels": "*.txt", "classes": NAMES}
-
-    job, files, payload = prepared(tmp_path, yolo, 0, {})
+@pytest.mark.parametrize("write", JOBS)
+def test_a_batch_without_an_annotation_is_counted(tmp_path, write):
+    job, _, _ = prepared(tmp_path, write, 0, {})
+    images = [{"id": n, "file_name": f"{n}.jpg"} for n in range(IMAGES)]
+    screenshots = [{"image": f"{n}.jpg", "elements": []} for n in range(IMAGES)]
+    content = screenshots if write is screens else {"images": images, "annotations": []}
+    (tmp_path / "a.json").write_text(json.dumps(content))
+    for path in tmp_path.glob("*.txt"):
+        path.write_text("")
+    files = Folder(str(tmp_path), "")
+    (unit,) = job.index(files).units()
     conversion = Conversion(job, Settings())
-    assert not list(conversion.samples(files, payload))
-    assert conversion.runs["bbox"].tally.items_dropped == {"no_annotation": IMAGES}
+    assert not list(conversion.samples(files, unit.payload))
+    for run in conversion.runs.values():
+        assert run.tally.items_dropped == {"no_annotation": IMAGES}

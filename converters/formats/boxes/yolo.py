@@ -12,11 +12,12 @@ from converters.formats.base import BOX_TASKS, INSTANCE_MASK_TASKS, Proposal
 from converters.formats.probing.yolo import LARGEST, Description, propose, read_description
 from converters.io.folder import Folder
 from converters.io.parsing import floats, read_text
-from converters.reading.base import Paths, PlainBoxes
+from converters.reading.base import Paths
 from converters.reading.coordinates import BoxOrder, in_pixels
 from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels, pairs
 from converters.reading.paired import Pair, Paired
+from converters.reading.plain import PlainBoxes
 from corpus.errors import InputError, Unreadable
 from corpus.items.base import Item
 from corpus.items.image import Point, around

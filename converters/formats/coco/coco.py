@@ -18,12 +18,13 @@ from converters.io.excerpts import Excerpt
 from converters.io.folder import Folder
 from converters.io.parsing import Id, identifier, parse_json, parsing
 from converters.reading import coco
-from converters.reading.base import Format, Paths, PlainBoxes
+from converters.reading.base import Format, Paths
 from converters.reading.coco_annotations import (
     Annotation,
     Categories,
     Category,
     Plain,
+    Posed,
     as_cvat_means,
     joint_names,
     outline_in_pixels,
@@ -32,6 +33,7 @@ from converters.reading.coordinates import BoxOrder, Units, in_pixels, scale_of
 from converters.reading.indexing.entries import IndexEntry
 from converters.reading.indexing.index import Index
 from converters.reading.labels import Labels
+from converters.reading.plain import PlainBoxes, PlainPoses
 from converters.reading.records import Malformed
 from corpus.errors import InputError
 from corpus.items.base import Item
@@ -156,13 +158,31 @@ class Coco(Format):
         )
 
     def plain_boxes(self, entry: IndexEntry, folder: Folder) -> PlainBoxes | None:
+        return self._boxes(entry, entry.all_attached(Plain))
+
+    def plain_poses(self, entry: IndexEntry, folder: Folder) -> PlainPoses | None:
+        annotations = entry.all_attached(Posed)
+        if not (boxes := self._boxes(entry, annotations)) or self.joints == []:
+            return None
+        known, classes = entry.shared(Categories).by_id, {one.category_id for one in annotations}
+        skeletons = {tuple(self._joint_names(known[one])) for one in classes} or {()}
+        joints, keypoints = skeletons.pop(), list[float]()
+        for annotation in annotations:
+            if skeletons or not joints or len(annotation.keypoints) != 3 * len(joints):
+                return None
+            keypoints += annotation.keypoints
+        if len(set(joints)) < len(joints):
+            return None
+        return PlainPoses(*msgspec.structs.astuple(boxes), joints=joints, keypoints=keypoints)
+
+    def _boxes(self, entry: IndexEntry, annotations: Sequence[Plain]) -> PlainBoxes | None:
         if "boxes" not in self.shapes or self.label or self.label_field or self.crowd_classes:
             return None
         image, things = entry.record(coco.Image), entry.shared(Categories).things
         if image.not_exhaustive_category_ids:
             return None
         names, numbers = [], list[float]()
-        for annotation in entry.all_attached(Plain):
+        for annotation in annotations:
             if annotation.category_id not in things:
                 return None
             names.append(things[annotation.category_id])
@@ -293,6 +313,9 @@ class Coco(Format):
             return name
         return posixpath.join(*name.replace("\\", "/").split("/")[-self.path_parts :])
 
+    def _joint_names(self, category: Category) -> list[str]:
+        return joint_names(tuple(self.joints or category.keypoints or ()))
+
     def _joints(
         self, values: list[Any], category: Category, scale: tuple[float, float]
     ) -> dict[str, Point | None]:
@@ -304,7 +327,7 @@ class Coco(Format):
                 return {}
             values = [value for joint in values for value in joint]
         across, down = scale
-        names = joint_names(tuple(self.joints or category.keypoints or ()))
+        names = self._joint_names(category)
         if not names:
             raise InputError(
                 f"The keypoints of '{category.name}' have no names. Declare them as `joints`."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 import msgspec
@@ -11,10 +12,12 @@ from converters.formats.base import Proposal
 from converters.formats.per_dataset import ImageRecord, PerDatasetFormat, sampled_with_sizes
 from converters.formats.probing.coordinates import propose_conventions
 from converters.io.folder import Folder
-from converters.io.json_stream import json_records, record_of
+from converters.io.json_stream import record_batches
 from converters.reading.coordinates import BoxOrder, Units, in_pixels, scale_of
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
-from corpus.errors import Drop, Unreadable
+from converters.reading.plain import PlainBoxes
+from corpus.errors import Drop
 from corpus.items.image import Box, Expression
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -27,6 +30,10 @@ class Screen(msgspec.Struct, gc=False):
     img_filename: str = ""
     image: str = ""
     elements: list[Raw] | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.img_filename or self.image):
+            raise ValueError("no `img_filename` or `image`")
 
 
 class Element(msgspec.Struct, gc=False):
@@ -58,14 +65,16 @@ class GuiJson(PerDatasetFormat):
         return frozenset({"gui"})
 
     def image_records(self, folder: Folder, path: str) -> Iterator[ImageRecord | Drop]:
-        for where, text in json_records(folder, path, self.encoding):
-            screen = record_of(text, Screen, where)
-            if isinstance(screen, Drop):
-                yield screen
-            elif name := screen.img_filename or screen.image:
-                yield ImageRecord(name, [Raw(text)] if screen.elements is None else screen.elements)
-            else:
-                yield Unreadable("label_broken", f"{where}: no `img_filename` or `image`", where)
+        for screens, records in record_batches(folder, path, Screen, self.encoding):
+            # The elements of one screenshot mostly follow one another.
+            start = 0
+            for screen, run in groupby(screens):
+                own = records[start : (start := start + len(list(run)))]
+                if isinstance(screen, Drop):
+                    yield screen
+                else:
+                    rows = own if screen.elements is None else screen.elements * len(own)
+                    yield ImageRecord(screen.img_filename or screen.image, rows)
 
     def annotate(self, labels: Labels, rows: list[Element]) -> None:
         scale, order, seen = scale_of(self.units, labels), self.box_order, set()
@@ -78,6 +87,15 @@ class GuiJson(PerDatasetFormat):
             elif region := labels.region("", in_pixels(element.bbox, order, scale)):
                 seen.add(identity)
                 labels.expression(Expression(str(number), text, [region], "gui"))
+
+    def plain_elements(self, entry: IndexEntry, folder: Folder) -> PlainBoxes | None:
+        texts, numbers = [], list[float]()
+        for element in entry.all_attached(Element):
+            if element.data_type and element.is_reading:
+                return None
+            texts.append(str(element.instruction))
+            numbers += element.bbox
+        return PlainBoxes(texts, numbers, self.box_order, self.units)
 
     def add_options(self, proposal: Proposal, sample: list[ImageRecord], folder: Folder) -> None:
         sized = sampled_with_sizes(sample, Element, folder, proposal.options["images"])

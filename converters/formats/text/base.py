@@ -12,6 +12,7 @@ from converters.formats.base import Proposal
 from converters.io.parsing import Flag
 from converters.reading.base import Format
 from converters.reading.labels import Labels, pairs
+from converters.reading.plain import PlainTexts
 from corpus.codec.coordinates import in_runs
 from corpus.errors import Drop
 from corpus.items.image import TextLevel
@@ -59,17 +60,13 @@ class TextFormat(Format):
         else:
             labels.text(text, polygon, level or self.level)
 
-    def transcribe_quadrangles(
-        self, labels: Labels, texts: list[str], numbers: list[float]
-    ) -> None:
-        """What `transcribe` does for all of an image's texts, given eight numbers for each."""
-        if any(marks := list(map(self.illegible.search, map(str.strip, texts)))):
-            outlines = in_runs(numbers, [8] * len(texts))
-            for outline in compress(outlines, marks):
-                labels.illegible(pairs(outline))
-            legible = list(map(not_, marks))
-            texts, numbers = [*compress(texts, legible)], [*chain(*compress(outlines, legible))]
-        labels.quadrangles(texts, numbers, self.level)
+    def quadrangles(self, texts: list[str], numbers: list[float]) -> PlainTexts:
+        """What `transcribe` would be given for an image, with eight numbers for each text."""
+        if not any(marks := list(map(self.illegible.search, map(str.strip, texts)))):
+            return PlainTexts(texts, numbers, self.level)
+        legible, outlines = list(map(not_, marks)), in_runs(numbers, [8] * len(texts))
+        texts, numbers = [*compress(texts, legible)], [*chain(*compress(outlines, legible))]
+        return PlainTexts(texts, numbers, self.level, len(legible) - len(texts))
 
     def transcribe_all(
         self, labels: Labels, rows: Iterable[Transcript], level: TextLevel | None = None

@@ -4,9 +4,10 @@ import io
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial, reduce
-from operator import iadd
+from functools import partial
 from typing import Literal
+
+import msgspec
 
 from converters.formats.base import Proposal, drop_needless_subsets, split_of, subset_of
 from converters.formats.probing.images import homes_of
@@ -16,6 +17,7 @@ from converters.io.parsing import floats, read_text
 from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
+from converters.reading.plain import PlainTexts
 from corpus.errors import Unreadable
 from corpus.items.base import Item
 
@@ -23,7 +25,10 @@ _SCRIPTS = "Arabic|Bangla|Chinese|Hindi|Japanese|Korean|Latin|Mixed|None|Symbols
 _COLUMNS = {"difficult": r'[01]\s*,\s*"', "script": rf"(?:{_SCRIPTS}),"}
 _QUOTED = re.compile(r'"(.*)"')
 _WORD = re.compile(r"\w+")
+_CORNERS = re.compile(rf"\n({'[-0-9. ]++,' * 8})(?=[^\S\r\n]*+\S)")
+"""The start of a usual line: eight plain numbers with commas, before a text."""
 _SAMPLED_FILES = 20
+_decode_numbers = msgspec.json.Decoder(list[float]).decode
 
 Fields = tuple[list[float], str, str]
 """A line's corners, its column if it has one, and its text."""
@@ -45,16 +50,6 @@ def _fields(corners: int, column: bool, line: str) -> Fields | None:
     return None
 
 
-def _columns(lines: list[str]) -> tuple[list[str], list[float]] | None:
-    """All the texts and all the numbers, if each line has four corners and a text, with commas."""
-    rows = [line.split(",", 8) for line in lines if line]
-    texts, numbers = [row.pop().lstrip() for row in rows], reduce(iadd, rows, list[str]())
-    try:
-        return (texts, floats(numbers)) if len(numbers) == 8 * len(texts) else None
-    except ValueError:
-        return None
-
-
 class Icdar(TextFormat, Paired):
     version = 2
 
@@ -68,11 +63,17 @@ class Icdar(TextFormat, Paired):
     def read_pair(self, pair: Pair, entry: IndexEntry, folder: Folder) -> Iterator[Item]:
         labels = Labels.open(self, folder, pair.key, pair.image)
         lines = [*map(str.strip, io.StringIO(read_text(folder, pair.label, self.encoding), None))]
-        if self.corners == 4 and not (self.column or self.quoted) and (usual := _columns(lines)):
-            self.transcribe_quadrangles(labels, *usual)
-        else:
-            self._read_lines(labels, lines, folder.link(pair.label))
+        self._read_lines(labels, lines, folder.link(pair.label))
         yield labels.finish()
+
+    def plain_texts(self, entry: IndexEntry, folder: Folder) -> PlainTexts | None:
+        if self.corners != 4 or self.column or self.quoted:
+            return None
+        before, *parts = _CORNERS.split("\n" + read_text(folder, entry.files[1], self.encoding))
+        texts = [*map(str.strip, parts[1::2])]
+        if before.strip() or not "".join(texts).isprintable():
+            return None
+        return self.quadrangles(texts, _decode_numbers(f"[{''.join(parts[::2])[:-1]}]"))
 
     def _read_lines(self, labels: Labels, lines: list[str], link: str) -> None:
         parse = self._fields if self.quoted else partial(_fields, self.corners, bool(self.column))

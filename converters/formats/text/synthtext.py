@@ -9,7 +9,9 @@ from converters.formats.per_dataset import ImageRecord, PerDatasetFormat
 from converters.formats.text.base import TextFormat
 from converters.io.folder import Folder
 from converters.io.matlab import read_matlab, variables_of
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.labels import Labels
+from converters.reading.plain import PlainTexts
 from corpus.errors import Drop, Unreadable
 from corpus.items.image import TextLevel
 
@@ -43,8 +45,13 @@ class Synthtext(TextFormat, PerDatasetFormat):
                 yield Unreadable("label_broken", f"{len(words)} words, {boxes:g} boxes", name)
 
     def annotate(self, labels: Labels, rows: list[Word]) -> None:
+        for text, outline in rows:
+            self.transcribe(labels, text, outline)
+
+    def plain_texts(self, entry: IndexEntry, folder: Folder) -> PlainTexts:
+        rows = entry.all_attached(tuple[str, list[float]])
         numbers = [number for _, outline in rows for number in outline]
-        self.transcribe_quadrangles(labels, [text for text, _ in rows], numbers)
+        return self.quadrangles([text for text, _ in rows], numbers)
 
 
 FORMAT = Synthtext

@@ -1,6 +1,6 @@
 """The entries of an index, as a worker unpacks them from a unit."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain
@@ -98,8 +98,12 @@ class Header(msgspec.Struct, array_like=True, gc=False):
 
 def attachments_in(pieces: Sequence[bytes]) -> Iterable[tuple[Header, bytes]]:
     """Attachments, from their bytes split at each END. Their records are not parsed."""
-    headers = decoder(list[Header]).decode(b"[%b]" % b",".join(pieces[:-1:2]))
-    return zip(headers, pieces[1::2], strict=True)
+    return zip(_headers(pieces[:-1:2]), pieces[1::2], strict=True)
+
+
+def _headers(written: Iterable[bytes]) -> list[Header]:
+    found: list[Header] = decoder(list[Header]).decode(b"[%b]" % b",".join(written))
+    return found
 
 
 def unpack(payload: bytes) -> tuple[list[IndexEntry], dict[str, int]]:
@@ -108,9 +112,13 @@ def unpack(payload: bytes) -> tuple[list[IndexEntry], dict[str, int]]:
     shared, entries = decoder(tuple[Raw, list[IndexEntry | None]]).decode(pieces.pop(0))
     attached: defaultdict[str, list[bytes]] = defaultdict(list)
     files: dict[str, list[tuple[str, str | None]]] = {}
-    for header, record in attachments_in(pieces):
-        attached[header.join].append(record)
-        if header.files:
+    written, records = pieces[:-1:2], pieces[1::2]
+    distinct = dict.fromkeys(written)
+    headers = dict(zip(distinct, _headers(distinct), strict=True))
+    homes = {text: attached[header.join] for text, header in headers.items()}
+    deque(map(list.append, map(homes.__getitem__, written), records), 0)
+    if any(header.files for header in headers.values()):
+        for header in map(headers.__getitem__, written):
             files.setdefault(header.join, []).extend(zip(header.files, header.stamps, strict=True))
 
     common = {Raw: shared}

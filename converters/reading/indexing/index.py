@@ -95,6 +95,15 @@ class _Buckets:
             if len(bucket) > SPILL_BYTES:
                 self._spill(number)
 
+    def put_run(self, join: str, records: Iterable[object]) -> None:
+        """The same for records of one join."""
+        number, header = _bucket_of(join), _encode((join,)) + END
+        bucket = self._open[number]
+        if run := (END + header).join(map(_encode, records)):
+            bucket += header + run + END
+        if len(bucket) > SPILL_BYTES:
+            self._spill(number)
+
     def _spill(self, number: int) -> None:
         file, bucket = self._files[number // _BUCKETS_PER_FILE], self._open[number]
         self._spilled[number].append((file.tell(), file.write(bucket)))
@@ -211,6 +220,10 @@ class Index:
     def attach_all(self, records: Iterable[tuple[str, object]]) -> None:
         """Attach pairs of a join and a record, in less time than `attach` takes."""
         self._attachments.put_attachments(records)
+
+    def attach_many(self, join: str, records: Iterable[object]) -> None:
+        """Attach records of one entry, in still less time."""
+        self._attachments.put_run(join, records)
 
     def share(self, value: object) -> None:
         """Give every entry one small value, such as the class names, for `IndexEntry.shared`."""

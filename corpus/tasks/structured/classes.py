@@ -10,7 +10,8 @@ import numpy as np
 from corpus.codec import coordinates, markup
 from corpus.codec.coordinates import in_runs
 from corpus.errors import Drop, Unreadable
-from corpus.items.image import BoxedImage, ImageItem, Region
+from corpus.items.image import ImageItem, Region
+from corpus.items.plain import BoxedImage
 from corpus.rng import Rows
 from corpus.tasks.base import Context
 from corpus.tasks.drafts import Drafts
@@ -142,7 +143,7 @@ def instructions(
     **slot: Iterable[str],
 ) -> list[str]:
     """The instruction of each of these rows, given the classes that are `asked` for in a row."""
-    humans = drafts.wordings("instruction", rows, "<image>", **slot)
+    humans = drafts.wordings("instruction", rows, "<image>", "%s", **slot)
     if classes.drops:
         own = enumerate(zip(rows.tolist(), drafts.images[rows].tolist(), strict=True))
         crowded = [

@@ -1,21 +1,39 @@
 """Read all the text of an image, by word or by line, with boxes or with polygons."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import ClassVar
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
+from typing import Any, ClassVar
+
+import msgspec
+import numpy as np
 
 from corpus.codec import markup
 from corpus.errors import Drop
 from corpus.items.image import ImageItem
+from corpus.items.plain import TextImage
 from corpus.sample import Row, Sample
 from corpus.tasks.base import TOO_LONG, Context
-from corpus.tasks.structured.base import StructuredTask
-from corpus.text import free_text
+from corpus.tasks.drafts import Drafts
+from corpus.tasks.structured.prepared import Prepared, PreparedTask
+from corpus.text import are_free, free_text
 
 _UNITS = {"word": "word", "line": "text line"}
 _NOWHERE = ((0.0, 0.0),)
 
 
-class Ocr(StructuredTask):
+class _Texts(msgspec.Struct, gc=False):
+    """An image's texts as columns, with the tags of their shapes."""
+
+    levels: Sequence[str] | str
+    """Each one's level, or the one of all."""
+    texts: Sequence[str]
+    boxes: Sequence[str]
+    polygons: Sequence[str]
+    faults: Sequence[str] = ()
+    """Why each one's outline is of no use, or "". It is empty if all are sound."""
+
+
+class Ocr(PreparedTask):
     name = "ocr"
     version = 2
     tags: ClassVar[Mapping[str, markup.Tag]] = {
@@ -25,50 +43,95 @@ class Ocr(StructuredTask):
         "line_polygon": "polygon",
     }
     variants = tuple(tags)
+    plain = TextImage
 
     def annotations(self, item: ImageItem) -> int:
-        return len(item.texts)
+        return len(item.labels if type(item) is TextImage else item.texts)
 
     def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
-        polygons = [[one.polygon or _NOWHERE for one in item.texts] for item in items]
-        outlines = markup.Outlines(polygons, [item.picture.size for item in items])
-        columns = outlines.shown(), outlines.boxes(), outlines.polygons()
-        for item, *prepared in zip(items, *columns, strict=True):
-            item.memo[self.name] = prepared
-
-    def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        kept: dict[str, list[tuple[str, str, str]]] = {level: [] for level in _UNITS}
-        for region, shown, box, polygon in zip(item.texts, *item.memo[self.name], strict=True):
-            try:
-                if len(region.polygon) < 3:
-                    raise Drop("bad_polygon")
-                text = free_text(region.text)
-                if not shown:
-                    raise Drop("empty_box")
-            except Drop as drop:
-                context.leave_out(drop)
-            else:
-                kept[region.level].append((text, box, polygon))
-
-        for level, own in kept.items():
-            if not own:
-                continue
-            (texts, boxes, polygons), count = zip(*own, strict=True), len(own)
-            responses = {"box": _response(texts, boxes), "polygon": _response(texts, polygons)}
-            if len(responses["box"]) > context.longest:
-                context.drop(TOO_LONG, count, level)
-                continue
-            context.keep(count)
-            for shape, gpt in responses.items():
-                if len(gpt) > context.longest:
-                    context.repair(f"{shape}_{TOO_LONG}", level)
+        counting, made = msgspec.structs.replace(context), []
+        rows: dict[tuple[str, str], dict[int, str]] = {
+            (level, shape): {} for level in _UNITS for shape in ("box", "polygon")
+        }
+        """For each variant, the response of each image that has one."""
+        for number, (item, found) in enumerate(zip(items, _texts_of(items), strict=True)):
+            counting.item, counting.events, kept = item, [], 0
+            for level, texts, boxes, polygons in _by_level(found, counting):
+                if len(gpt := _response(texts, boxes)) > context.longest:
+                    counting.drop(TOO_LONG, len(texts), level)
                     continue
-                draft = context.draft(f"{level}_{shape}")
-                human = "<image>" + draft.wording(shape, unit=_UNITS[level])
-                yield draft.sample(human, gpt, (item.picture,))
+                rows[level, "box"][number] = gpt
+                kept += len(texts)
+                if len(gpt := _response(texts, polygons)) > context.longest:
+                    counting.repair("polygon_response_too_long", level)
+                else:
+                    rows[level, "polygon"][number] = gpt
+            item.memo[self.name] = Prepared(samples := list[Sample](), kept, (), counting.events)
+            made.append(samples)
+        for (level, shape), gpts in rows.items():
+            if gpts:
+                images, every = np.array(list(gpts)), np.arange(len(gpts))
+                drafts = Drafts(context, items, images, [""] * len(gpts), f"{level}_{shape}")
+                humans = drafts.wordings(shape, every, "<image>", unit=repeat(_UNITS[level]))
+                for number, one in zip(
+                    gpts, drafts.samples(every, humans, gpts.values()), strict=True
+                ):
+                    made[number].append(one)
 
     def check_instruction(self, row: Row, answered: set[str]) -> None:
         """Check nothing: an OCR instruction names no phrase."""
+
+
+def _texts_of(items: Sequence[ImageItem]) -> list[_Texts]:
+    plain = _of_columns([item for item in items if type(item) is TextImage])
+    others = _of_regions([item for item in items if type(item) is not TextImage])
+    return [next(plain if type(item) is TextImage else others) for item in items]
+
+
+def _of_columns(items: Sequence[TextImage]) -> Iterator[_Texts]:
+    counts, sizes = [len(one.labels) for one in items], [one.picture.size for one in items]
+    pixels = np.concatenate([one.corners for one in items]).reshape(-1, 2)
+    outlines = markup.Outlines(pixels, np.full(sum(counts), 4), counts, sizes)
+    for item, boxes, polygons in zip(items, outlines.boxes(), outlines.polygons(), strict=True):
+        yield _Texts(item.level, item.labels, boxes, polygons)
+
+
+def _of_regions(items: Sequence[ImageItem]) -> Iterator[_Texts]:
+    shapes = [[one.polygon or _NOWHERE for one in item.texts] for item in items]
+    outlines = markup.Outlines.of(shapes, [item.picture.size for item in items])
+    columns = outlines.shown(), outlines.boxes(), outlines.polygons()
+    for item, shown, boxes, polygons in zip(items, *columns, strict=True):
+        faults = [
+            "bad_polygon" if len(one.polygon) < 3 else "" if is_shown else "empty_box"
+            for one, is_shown in zip(item.texts, shown, strict=True)
+        ]
+        levels, texts = [one.level for one in item.texts], [one.text for one in item.texts]
+        same = len(set(levels)) == 1
+        yield _Texts(levels[0] if same else levels, texts, boxes, polygons, faults)
+
+
+def _by_level(
+    found: _Texts, context: Context
+) -> list[tuple[str, Sequence[str], Sequence[str], Sequence[str]]]:
+    """Each level that has usable texts, with those, their boxes and their polygons."""
+    levels, faults = found.levels, found.faults
+    if isinstance(levels, str):
+        if not any(faults) and are_free(found.texts):
+            return [(levels, found.texts, found.boxes, found.polygons)]
+        levels = [levels] * len(found.texts)
+    kept: dict[str, list[tuple[str, str, str]]] = {level: [] for level in _UNITS}
+    columns = levels, found.texts, found.boxes, found.polygons, faults or repeat("")
+    for level, given, box, polygon, fault in zip(*columns, strict=False):
+        try:
+            text = "" if fault == "bad_polygon" else free_text(given)
+            if fault:
+                raise Drop(fault)
+        except Drop as drop:
+            context.leave_out(drop)
+        else:
+            kept[level].append((text, box, polygon))
+    levelled: list[Any] = [(level, *zip(*own, strict=True)) for level, own in kept.items() if own]
+    return levelled
 
 
 def _response(texts: Sequence[str], shapes: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, compress
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 import numpy as np
@@ -22,8 +22,16 @@ from corpus.text import free_text
 
 Answers = Sequence[str | Drop]
 """For each variant, the encoded shapes of some regions, or why they have none."""
-Question = tuple[str, str, Answers]
-"""An expression's key, its text as rows give it, and its answers."""
+
+
+class Questions(NamedTuple):
+    """Some of an image's expressions, as columns."""
+
+    keys: Sequence[str] = ()
+    texts: Sequence[str] = ()
+    """Their texts as rows give them."""
+    answers: Sequence[Sequence[str | Drop]] = ()
+    """For each variant, the encoded shapes of each, or why it has none."""
 
 
 class Referring(PreparedTask):
@@ -43,34 +51,40 @@ class Referring(PreparedTask):
         return free_text(text)
 
     def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
+        questions = self.questions(items, context)
+        if any(own.keys for own in questions):
+            for item, samples in zip(items, self._written(items, questions, context), strict=True):
+                if samples:
+                    item.memo[self.name].samples = samples
+
+    def questions(self, items: Sequence[ImageItem], context: Context) -> list[Questions]:
+        """Each item's expressions that have an answer. Its `memo` gets all but their samples."""
         # Several sentences often share their regions.
         by_id = [{id(it): it for it in one.referred(self.kind) if not it.crowd} for one in items]
         regions = [list(own.values()) for own in by_id]
         sizes = [item.picture.size for item in items]
         encoded = [_encoded(tag, regions, sizes) for tag in self.tags.values()]
-        questions: list[list[Question]] = []
+        questions = []
         counting = msgspec.structs.replace(context)
         for item, ids, *each in zip(items, by_id, *encoded, strict=True):
             counting.item, counting.events = item, []
             answers = dict(zip(ids, zip(*each, strict=True), strict=True))
             whole = WithDrops not in map(type, each)
             try:
-                own = self._questions(item, answers, whole, counting)
+                own = self._answered(item, answers, whole, counting)
             except Unreadable as broken:
-                own, item.memo[self.name] = [], broken
+                own, item.memo[self.name] = Questions(), broken
             else:
-                item.memo[self.name] = Prepared((), len(own), events=counting.events)
+                item.memo[self.name] = Prepared((), len(own.keys), events=counting.events)
             questions.append(own)
-        if any(questions):
-            for item, samples in zip(items, self._written(items, questions, context), strict=True):
-                if samples:
-                    item.memo[self.name].samples = samples
+        return questions
 
-    def _questions(
+    def _answered(
         self, item: ImageItem, by_id: Mapping[int, Answers], whole: bool, context: Context
-    ) -> list[Question]:
+    ) -> Questions:
         """An item's expressions that have an answer. With `whole`, no region lacks a shape."""
-        questions, phrase, room = [], self.phrase, context.longest - len("<p></p>.")
+        keys, texts, found = [], [], []
+        phrase, room = self.phrase, room_in(context)
         for expression in unambiguous(item, self.kind, context):
             regions = expression.regions
             try:
@@ -82,8 +96,10 @@ class Referring(PreparedTask):
             except Drop as drop:
                 context.leave_out(drop)
             else:
-                questions.append((expression.key, text, answers))
-        return questions
+                keys.append(expression.key)
+                texts.append(text)
+                found.append(answers)
+        return Questions(keys, texts, list(zip(*found, strict=True)))
 
     def _fitting(self, answers: Answers, room: int, key: str, context: Context) -> Answers:
         """The answers, without those longer than `room`. Raises Drop if none is left."""
@@ -97,26 +113,36 @@ class Referring(PreparedTask):
         return left
 
     def _written(
-        self, items: Sequence[ImageItem], questions: Sequence[Sequence[Question]], context: Context
+        self, items: Sequence[ImageItem], questions: Sequence[Questions], context: Context
     ) -> list[list[Sample]]:
         """Each item's samples, with a question's variants side by side."""
-        keys, texts, answers = zip(*chain.from_iterable(questions), strict=True)
-        images = np.arange(len(items)).repeat(list(map(len, questions)))
-        phrases = markup.groups(texts, [""] * len(texts))
-        columns, counts = [], np.zeros(len(items), int)
-        for variant, shapes in zip(self.variants, zip(*answers, strict=True), strict=True):
-            answered = [type(one) is str for one in shapes]
-            rows, drafts = np.flatnonzero(answered), Drafts(context, items, images, keys, variant)
-            asked = list(compress(phrases, answered))
-            humans = drafts.wordings(variant or "instruction", rows, "<image>", phrase=asked)
-            gpts = [
-                f"{one}{own}." for one, own in zip(asked, compress(shapes, answered), strict=True)
-            ]
-            made = iter(drafts.samples(rows, humans, gpts))
-            columns.append([next(made) if one else None for one in answered])
+        each_keys, each_texts, answers = zip(*questions, strict=True)
+        images = np.arange(len(items)).repeat(list(map(len, each_keys)))
+        keys, texts = list(chain(*each_keys)), list(chain(*each_texts))
+        made, places, counts = [], [], np.zeros(len(items), int)
+        for variant, own in zip(
+            self.variants, zip(*filter(None, answers), strict=True), strict=True
+        ):
+            shapes: list[Any] = list(chain(*own))
+            rows, asked = np.arange(len(shapes)), texts
+            if set(map(type, shapes)) != {str}:
+                answered = [type(one) is str for one in shapes]
+                asked, shapes = ([*compress(one, answered)] for one in (texts, shapes))
+                rows = rows[answered]
+            drafts = Drafts(context, items, images, keys, variant)
+            pool, form = variant or "instruction", markup.encode_phrases(["%s"])
+            humans = drafts.wordings(pool, rows, "<image>", form, phrase=asked)
+            made += drafts.samples(rows, humans, markup.lone_groups(asked, shapes))
+            places.append(rows)
             counts += drafts.totals(rows)
-        samples = filter(None, chain.from_iterable(zip(*columns, strict=True)))
-        return in_runs(list(samples), counts.tolist())
+        if len(places) > 1:
+            made = [*map(made.__getitem__, np.concatenate(places).argsort(kind="stable").tolist())]
+        return in_runs(made, counts.tolist())
+
+
+def room_in(context: Context) -> int:
+    """The characters that a response has for its phrase and its shapes."""
+    return context.longest - len("<p></p>.")
 
 
 def _encoded(

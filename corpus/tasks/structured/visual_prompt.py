@@ -9,6 +9,7 @@ from corpus.codec import markup
 from corpus.codec.coordinates import in_runs
 from corpus.errors import Violation
 from corpus.items.image import ImageItem
+from corpus.items.plain import BoxedImage
 from corpus.rng import Rows
 from corpus.sample import Row
 from corpus.tasks.base import TOO_LONG, Context
@@ -42,7 +43,7 @@ def _exemplars(classes: Classes, drafts: Drafts, rows: Rows) -> list[str]:
 class VisualPrompt(ByClass):
     name = "visual_prompt"
     version = 3
-    boxes_suffice = True
+    plain = BoxedImage
 
     def made(
         self, classes: Classes, items: Sequence[ImageItem], context: Context

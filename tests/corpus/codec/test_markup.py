@@ -4,9 +4,11 @@ from math import nextafter
 import pytest
 
 from corpus.codec import markup
+from corpus.codec.coordinates import in_runs
 from corpus.decoded import Shape
 from corpus.errors import Violation
-from corpus.items.image import around
+from corpus.items.image import Region, around
+from corpus.tasks.structured.keypoint import poses_of
 
 BOX = "<bbox>[0.100, 0.200, 0.300, 0.400]</bbox>"
 PHRASES = ["dog", "a < b", "on/off", "100,000", "[0.5, 7.000]", "x<", "<p", "出口", "1.", "a, b"]
@@ -24,9 +26,16 @@ encode_box, encode_point = alone(markup.encode_boxes), alone(encode_points)
 encode_polygon = alone(markup.encode_polygons)
 
 
+def encode_each_pose(shapes, sizes):
+    """The texts of some shapes on each image, with each as a group of its own."""
+    regions = [[Region(it.phrase, it.box, keypoints=it.keypoints) for it in own] for own in shapes]
+    poses = [poses_of(tuple(one.keypoints), [one]) for own in regions for one in own]
+    each = [size for own, size in zip(shapes, sizes, strict=True) for _ in own]
+    return in_runs([text for (text,) in markup.encode_poses(poses, each)], map(len, shapes))
+
+
 def encode_instances(shapes, *size):
-    instances = [markup.Instance(one.phrase, one.box, one.keypoints) for one in shapes]
-    return "".join(markup.encode_instances([instances], [size])[0]) + "."
+    return "".join(encode_each_pose([shapes], [size])[0]) + "."
 
 
 def test_every_number_beside_a_tie_rounds_as_printf_does():
@@ -45,15 +54,15 @@ def test_a_batch_gives_each_image_what_it_would_get_alone():
         return [(rng.uniform(0, reach), rng.uniform(0, reach)) for _ in range(rng.randint(3, 6))]
 
     def instance(points):
-        joints = {f"{n}%s": rng.choice([None, at]) for n, at in enumerate(points)}
-        return markup.Instance("a", rng.choice([None, around(points)]), joints)
+        joints = {f"{n}%sé": rng.choice([None, at]) for n, at in enumerate(points)}
+        return Shape("a", rng.choice([None, around(points)]), keypoints=joints)
 
     outlines = [[outline() for _ in range(rng.randrange(4))] for _ in sizes]
     for encode, shape in (
         (markup.encode_polygons, list),
         (markup.encode_boxes, around),
         (encode_points, min),
-        (markup.encode_instances, instance),
+        (encode_each_pose, instance),
     ):
         shapes = [list(map(shape, own)) for own in outlines]
         pairs = zip(shapes, sizes, strict=True)
