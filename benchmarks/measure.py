@@ -1,12 +1,11 @@
 """Times one case in this process: its build, `validate` and the reader, each beside its floor."""
 
-import shutil
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import NamedTuple
 
 import corpus
@@ -48,8 +47,7 @@ def write(case: Case, size: Size, count: int, data: Path) -> None:
 
 
 def convert(case: Case, data: Path, out: Path, max_side: int | None = None) -> int:
-    """Build a case from native files to a committed corpus, and return the number of samples."""
-    shutil.rmtree(out, ignore_errors=True)
+    """Build a case from native files to a new corpus, and return the number of samples."""
     options = BuildOptions(str(out), tasks=(case.task,), max_side=max_side)
     choice = sources.from_catalogue([case.source], str(data), options)
     result = build.run(choice, options, InlineRunner())
@@ -77,9 +75,11 @@ def measure(
         data, out = Path(scratch, "data"), Path(scratch, "out")
         count = case.small if size == SMALL else case.large
         write(case, size, max(round(count * scale), 2), data)
-        run = partial(convert, case, data, out, max_side)
-        samples = run()  # Also pays for the imports.
+        samples = convert(case, data, out, max_side)  # Also pays for the imports.
         shards = sorted(out.glob("data/**/*.parquet"))
+
+        def run() -> None:
+            convert(case, data, Path(mkdtemp(dir=scratch)), max_side)
 
         def check() -> None:
             if findings := validate(out).findings:

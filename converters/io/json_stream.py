@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -14,7 +14,15 @@ from numpy.typing import NDArray
 
 from converters.io.excerpts import Excerpt
 from converters.io.folder import Folder
-from converters.io.parsing import UTF8, decoder, parse_json, parsing, quote_non_finite, read_lines
+from converters.io.parsing import (
+    UTF8,
+    decoder,
+    list_decoder,
+    parse_json,
+    parsing,
+    quote_non_finite,
+    read_lines,
+)
 from corpus.errors import Drop, Unreadable
 
 T = TypeVar("T")
@@ -69,8 +77,7 @@ def records(piece: bytes, head: type[T]) -> Iterator[tuple[T, msgspec.Raw]]:
     except msgspec.DecodeError:
         piece = quote_non_finite(piece)
         whole = decoder(list[msgspec.Raw]).decode(piece)
-    heads: Any = list
-    return zip(decoder(heads[head]).decode(piece), whole, strict=True)
+    return zip(list_decoder(head)(piece), whole, strict=True)
 
 
 def _split(blocks: Iterator[bytes], shapes: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -187,10 +194,10 @@ def record_batches(
             decoded = [record_of(text, head, where) for where, text in some]
             yield decoded, [msgspec.Raw(text) for _, text in some]
         return
-    before, heads = 0, cast(Any, list)[head]
+    before = 0
     for whole in _arrays(folder, path, encoding):
         try:
-            decoded = decoder(heads).decode(b"[%b]" % b",".join(whole))
+            decoded = list_decoder(head)(b"[%b]" % b",".join(whole))
         except (msgspec.DecodeError, RecursionError):
             numbered = enumerate(whole, before + 1)
             decoded = [record_of(raw, head, f"{path}:{number}") for number, raw in numbered]

@@ -108,6 +108,11 @@ decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(
     partial(msgspec.json.Decoder, strict=False)
 )
 """The JSON decoder for a type. It takes numbers in strings, and whole numbers as floats."""
+_list: Any = list
+list_decoder: Callable[[Any], Callable[[bytes], list[Any]]] = cache(
+    lambda shape: decoder(_list[shape]).decode
+)
+"""The function that decodes a JSON array of a type."""
 
 
 def quote_non_finite(content: bytes) -> bytes:

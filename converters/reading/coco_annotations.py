@@ -1,17 +1,22 @@
 """COCO's categories and annotations, with the variations that labelling tools write."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Raw
 
-from converters.io.parsing import Flag, Id, identifier
+from converters.io.parsing import Flag, Id, identifier, list_decoder
 from converters.reading.coordinates import turned
+from converters.reading.indexing.entries import IndexEntry
 from converters.reading.records import Malformed, parsed
 from corpus.items.image import Box
+
+T = TypeVar("T")
+
+_MASK = b',"segmentation":'
 
 
 class Category(msgspec.Struct):
@@ -67,7 +72,6 @@ class Plain(msgspec.Struct, gc=False, forbid_unknown_fields=True):
 
     category_id: Id
     bbox: Box
-    segmentation: Raw = Raw()
     iscrowd: Literal[0] = 0
     ignore: Literal[0] = 0
 
@@ -84,6 +88,28 @@ class CvatAttributes(msgspec.Struct, gc=False):
     occluded: Any = None
     rotation: Any = None
     is_crowd: Any = None
+
+
+def annotations_of(entry: IndexEntry, shape: type[Annotation]) -> Sequence[Annotation | Malformed]:
+    """An entry's annotations, each of which ends with its mask if it has one."""
+    parts = [record.partition(_MASK) for record in entry.attachments]
+    try:
+        annotations = _decoded([head if mask else head[:-1] for head, _, mask in parts], shape)
+    except msgspec.DecodeError:
+        return entry.attached(shape)
+    for annotation, (_, _, mask) in zip(annotations, parts, strict=True):
+        annotation.segmentation = Raw(mask[:-1])
+    return annotations
+
+
+def without_masks(entry: IndexEntry, shape: type[T]) -> list[T]:
+    """The same without their masks. Raises msgspec's DecodeError unless all fit `shape`."""
+    return _decoded([record[: record.find(_MASK)] for record in entry.attachments], shape)
+
+
+def _decoded(heads: list[bytes], shape: type[T]) -> list[T]:
+    """Records that lack their closing brace. One cut inside an inner object is then no JSON."""
+    return list_decoder(shape)(b"[%b}]" % b"},".join(heads)) if heads else []
 
 
 @lru_cache(256)

@@ -1,8 +1,9 @@
 """YOLO: one text file for each image, whose rows are boxes, polygons or poses in fractions."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import reduce
 from math import inf
+from operator import iadd
 from typing import Any, Literal
 
 import msgspec
@@ -23,15 +24,13 @@ from corpus.items.base import Item
 from corpus.items.image import Point, around
 from corpus.masks.kinds import Polygons
 
+_decode_boxes = msgspec.json.Decoder(list[tuple[int, float, float, float, float]]).decode
 
-class Classes(msgspec.Struct, dict=True):
+
+class Classes(msgspec.Struct):
     names: dict[int, str]
     vocabulary: list[str]
     joints: dict[int, list[str]]
-
-    @cached_property
-    def by_text(self) -> dict[str, str]:
-        return {str(number): name for number, name in self.names.items()}
 
 
 class Yolo(Paired):
@@ -96,17 +95,18 @@ class Yolo(Paired):
         yield labels.finish(classes.vocabulary)
 
     def plain_boxes(self, entry: IndexEntry, folder: Folder) -> PlainBoxes | None:
-        known, fields = entry.shared(Classes).by_text, list[str]()
-        for row in map(str.split, read_text(folder, entry.files[1], self.encoding).splitlines()):
-            if row and (len(row) != 5 or row[0] not in known or self.extra_columns):
-                return None
-            fields += row
-        names = [*map(known.__getitem__, fields[::5])]
-        del fields[::5]
-        try:
-            return PlainBoxes(names, floats(fields), self.box_order, "fractions")
-        except ValueError:
+        text = read_text(folder, entry.files[1], self.encoding)
+        if self.extra_columns or "," in text or "[" in text:
             return None
+        # As JSON, the rows are checked and parsed in a third of the time.
+        rows = "],[".join(filter(None, map(str.strip, text.splitlines()))).replace(" ", ",")
+        numbers = reduce(iadd, _decode_boxes(f"[[{rows}]]") if rows else (), list[Any]())
+        try:
+            names = [*map(entry.shared(Classes).names.__getitem__, numbers[::5])]
+        except KeyError:
+            return None
+        del numbers[::5]
+        return PlainBoxes(names, numbers, self.box_order, "fractions")
 
     def _add(self, labels: Labels, classes: Classes, row: list[float]) -> None:
         number: Any = row[0]  # 1.0 finds the key 1.

@@ -25,9 +25,11 @@ from converters.reading.coco_annotations import (
     Category,
     Plain,
     Posed,
+    annotations_of,
     as_cvat_means,
     joint_names,
     outline_in_pixels,
+    without_masks,
 )
 from converters.reading.coordinates import BoxOrder, Units, in_pixels, scale_of
 from converters.reading.indexing.entries import IndexEntry
@@ -43,7 +45,7 @@ _SHAPE_FIELDS = {"boxes": "bbox", "masks": "segmentation", "keypoints": "keypoin
 
 
 class Coco(Format):
-    version = 3
+    version = 4
     divisible = True
     listing: ClassVar[str] = "images"
     """The member that lists the images."""
@@ -158,10 +160,10 @@ class Coco(Format):
         )
 
     def plain_boxes(self, entry: IndexEntry, folder: Folder) -> PlainBoxes | None:
-        return self._boxes(entry, entry.all_attached(Plain))
+        return self._boxes(entry, without_masks(entry, Plain))
 
     def plain_poses(self, entry: IndexEntry, folder: Folder) -> PlainPoses | None:
-        annotations = entry.all_attached(Posed)
+        annotations = without_masks(entry, Posed)
         if not (boxes := self._boxes(entry, annotations)) or self.joints == []:
             return None
         known, classes = entry.shared(Categories).by_id, {one.category_id for one in annotations}
@@ -195,7 +197,9 @@ class Coco(Format):
         boxes, masks, keypoints, scaled, usual, renamed, crowds = self._settings
         scale = scale_of(self.units, labels) if scaled else (1.0, 1.0)
         categories, add = known.by_id, labels.add
-        for annotation in entry.attached(self._annotation):
+        # A subclass may attach records of its own, whose masks do not come last.
+        attached: Any = annotations_of if type(self) is Coco else IndexEntry.attached
+        for annotation in attached(entry, self._annotation):
             problem, box, mask, joints = "", None, None, None
             if isinstance(annotation, Malformed):
                 problem, annotation = annotation.detail, self._remains(annotation)
@@ -293,10 +297,14 @@ class Coco(Format):
         return others
 
     def indexed(self) -> Any:
-        """The type that `attach` takes: only the fields that `annotate` reads, left as JSON."""
+        """The type that `attach` takes: only the fields that `annotate` reads, left as JSON.
+
+        The mask comes last, so that a worker finds it without a scan.
+        """
         unread = {name for shape, name in _SHAPE_FIELDS.items() if shape not in self.shapes}
         read = {field.encode_name for field in msgspec.structs.fields(self._annotation)} - unread
-        names = {f"field{number}": name for number, name in enumerate(sorted(read))}
+        in_order = sorted(read, key=lambda name: (name == "segmentation", name))
+        names = {f"field{number}": name for number, name in enumerate(in_order)}
         fields = [("image_id", Id | None, None), *((field, Raw, Raw()) for field in names)]
         shape = msgspec.defstruct("Unparsed", fields, rename=names, omit_defaults=True, gc=False)
         return list[shape]  # type: ignore[valid-type]

@@ -1,8 +1,7 @@
 """The entries of an index, as a worker unpacks them from a unit."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -10,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw
 
-from converters.io.parsing import decoder
+from converters.io.parsing import decoder, list_decoder
 from converters.reading.records import Malformed, parsed
 from corpus.errors import Absent, Drop, Missing, Unlabelled, Unreadable
 
@@ -19,8 +18,6 @@ T = TypeVar("T")
 END = b"\0"
 """The byte after an attachment's header and after its record. No JSON holds it."""
 
-_list: Any = list
-_decode_list: Callable[[Any], Callable[[bytes], Any]] = cache(lambda of: decoder(_list[of]).decode)
 _DROPS = {kind.__name__: kind for kind in (Missing, Unreadable, Absent, Unlabelled, Drop)}
 
 
@@ -61,7 +58,7 @@ class IndexEntry(msgspec.Struct, array_like=True, gc=False):
 
     def all_attached(self, shape: type[T]) -> list[T]:
         """The same, if all fit `shape`. Else it raises msgspec's ValidationError."""
-        found: list[T] = _decode_list(shape)(b"[%b]" % b",".join(self.attachments))
+        found: list[T] = list_decoder(shape)(b"[%b]" % b",".join(self.attachments))
         return found
 
     def shared(self, shape: type[T]) -> T:
@@ -102,8 +99,7 @@ def attachments_in(pieces: Sequence[bytes]) -> Iterable[tuple[Header, bytes]]:
 
 
 def _headers(written: Iterable[bytes]) -> list[Header]:
-    found: list[Header] = decoder(list[Header]).decode(b"[%b]" % b",".join(written))
-    return found
+    return list_decoder(Header)(b"[%b]" % b",".join(written))
 
 
 def unpack(payload: bytes) -> tuple[list[IndexEntry], dict[str, int]]:
