@@ -128,8 +128,7 @@ class Refcoco(Format):
                         if instance.id in ids:
                             found = wanted.get((instance.join, identifier(instance.id)), [])
                             found.append(Raw(msgspec.json.encode(instance)))
-        for image_id, reference in references:
-            index.attach(image_id, reference)
+        index.attach_all(references)
 
     def read(self, entry: IndexEntry, folder: Folder) -> Iterator[Item]:
         labels = Labels.open(self, folder, entry.key, entry.files[0], entry.record(coco.Image).size)
