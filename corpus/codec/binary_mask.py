@@ -13,8 +13,8 @@ SEG = "<SEG>"
 BACKGROUND: Colour = (0, 0, 0)
 WHITE: Colour = (255, 255, 255)
 
-_QUEUED_PIXELS = 8 << 20
-"""The pixels that are encoded together. Their bits about fill a core's own cache."""
+_QUEUED_PIXELS = 32 << 20
+"""The pixels that are encoded together, at a bit each."""
 
 encode = png.encode_spans
 

@@ -8,7 +8,7 @@ from corpus.masks.kinds import Mask, Outlined, Polygons
 
 T = TypeVar("T")
 
-_WAITING = 112
+_WAITING = 224
 """The most items and polygons, counted together, that wait for one fill."""
 
 

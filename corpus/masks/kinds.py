@@ -16,7 +16,7 @@ from corpus.masks.spans import Drawing, Integers, Spans
 Ts = TypeVarTuple("Ts")
 
 _BATCH = 64
-_FILLED = 128
+_FILLED = 256
 """The most polygons that are filled together."""
 _MOST_KEPT = 2048
 """The most polygons whose spans one fill keeps. To bound memory, others are filled on demand."""

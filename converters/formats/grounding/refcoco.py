@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Raw
+from xxhash import xxh3_128_digest
 
 from converters.formats.base import Proposal
 from converters.formats.probing.images import homes_of
@@ -27,6 +28,8 @@ _NO_TARGET = "-1"
 _NULL = Raw(b"null")
 _FILES = "refs(unc).p", "refs(umd).p", "grefs(unc).json", "refs(*).p"
 """The usual files of references. Of several in one folder, the first is in common use."""
+_latest: dict[tuple[bytes, str], list["Reference"]] = {}
+"""The last pickle's references, by its hash. Every split reads them, as does its benchmark."""
 
 
 class Sentence(msgspec.Struct, gc=False):
@@ -151,12 +154,20 @@ def read_references(folder: Folder, path: str, encoding: str) -> Iterator[Refere
                 yield from parse_json(piece, list[Reference])
         return
     content = folder.read(path)
+    key = xxh3_128_digest(content), encoding
+    if (found := _latest.get(key)) is None:
+        _latest.clear()
+        found = _latest[key] = _unpickled(folder, path, content, encoding)
+    yield from found
+
+
+def _unpickled(folder: Folder, path: str, content: bytes, encoding: str) -> list[Reference]:
     listed = parse_pickle(folder, path, content, encoding)
     with parsing(folder, path):
         # A pickle can repeat one object any number of times at no cost.
         if sum(len(one.sentences) for one in msgspec.convert(listed, list[_Count])) > len(content):
             raise ValueError("it unfolds to more sentences than it has bytes")
-        yield from msgspec.convert(listed, list[Reference], strict=False)
+        return msgspec.convert(listed, list[Reference], strict=False)
 
 
 def _only(annotations: list[Raw]) -> Raw:
