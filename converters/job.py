@@ -144,8 +144,11 @@ class Job(msgspec.Struct, frozen=True):
         """
         reader = self.reader()
         folder.prefetch(stamped_files(entries))
-        for start in range(0, len(entries), step):
-            some = entries[start : start + step]
+        start = 0
+        while some := entries[start : start + step]:
+            if plain:  # An image that proves not to be plain is read a second time.
+                some = some[: folder.rereadable(one.stamps for one in some)]
+            start += len(some)
             refused = refusal(some) if refusal else [None] * len(some)
             drops = [one.drop() if one.loss else no for one, no in zip(some, refused, strict=True)]
             wanted = [one for one, drop in zip(some, drops, strict=True) if not drop]

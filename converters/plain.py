@@ -3,6 +3,7 @@
 It has no rule of its own. `Labels` clips a shape, and an image in any doubt is left to `read`.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from itertools import groupby
@@ -50,7 +51,7 @@ def plain_images(
     return batch.finish()
 
 
-class _Batch(Generic[Given]):
+class _Batch(ABC, Generic[Given]):
     """The images that may be plain, which `finish` checks together."""
 
     hook: str
@@ -67,8 +68,9 @@ class _Batch(Generic[Given]):
         """An item's `labels`. None, or a Drop, leaves it to `read`."""
         return list(given.names)
 
+    @abstractmethod
     def item(self, key: str, picture: Picture, labels: list[str], given: Given) -> PlainImage:
-        raise NotImplementedError
+        """An image's item, still without its arrays."""
 
     def add(self, join: str, given: Given, item: PlainImage) -> None:
         self._joins.append(join)
@@ -143,10 +145,9 @@ class _Poses(_Boxes):
             across, down = scale_for(given[0].units, width, height)
             with np.errstate(all="ignore"):
                 x, y, labelled = x * across, y * down, flags != 0
-                inside = (
-                    (flags > 0) & (x >= 0) & (x <= width) & (y >= 0) & (y <= height) & (x + y > 0)
-                )
-            unsure = (labelled & ~inside).any(axis=1)
+                meant = (flags > 0) & (x + y > 0)  # Some tools flag the joints that they lack.
+            inside = (x >= 0) & (x <= width) & (y >= 0) & (y <= height)
+            unsure = (labelled & ~(meant & inside)).any(axis=1)
             self._doubtful.update(np.repeat(images, counts)[unsure].tolist())
             points = np.stack([np.where(labelled, one, np.nan) for one in (x, y)], axis=2)
             for item, own in zip(items, coordinates.in_runs(points, counts), strict=True):

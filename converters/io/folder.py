@@ -10,6 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from converters.io.excerpts import Excerpt
 from converters.io.fetching import LISTINGS_AHEAD, SMALL, Ends, Fetcher
+from converters.io.prefetch import kept_together
 from corpus.errors import Drop, Missing
 from corpus.files.faults import is_absent
 from corpus.files.listing import Listing
@@ -255,6 +256,14 @@ class Folder:
         Slow storage then has them fetched ahead. What fails is tried again when it is read.
         """
         self._fetcher.expect({self.link(path): stamp for path, stamp in files})
+
+    def rereadable(self, stamps: Iterable[Iterable[str | None]]) -> int | None:
+        """How many groups of files can be read in turn, and then again without a request.
+
+        None if storage is so quick that it does not matter.
+        """
+        sizes = (map(length_of, filter(None, group)) for group in stamps)
+        return kept_together(sizes) if self._fetcher.pace.slow else None
 
     def will_read(self, paths: Iterable[str]) -> None:
         """`prefetch`, for `index`, which may list folders to learn the stamps."""

@@ -9,7 +9,7 @@ from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 AHEAD_BYTES, AHEAD_FILES = 96 << 20, 2048
@@ -41,6 +41,12 @@ Start = Callable[[Sequence[str], bool], Sequence[Pending | None]]
 def kind_of(path: str) -> str:
     """What files that play one part have in common: their folder's name and theirs, less digits."""
     return _DIGITS.sub("", path[path.rfind("/", 0, max(path.rfind("/"), 0)) + 1 :])
+
+
+def kept_together(sizes: Iterable[Iterable[int]]) -> int:
+    """How many of these groups of files are still kept once the last is read. At least one."""
+    weights = accumulate(sum(size + _OVERHEAD for size in group) for group in sizes)
+    return max(sum(weight <= KEPT_BYTES // 2 for weight in weights), 1)
 
 
 @dataclass(eq=False)

@@ -61,7 +61,7 @@ def to_table(
     count = len(samples)
     shown, repeats = _runs([sample.images for sample in samples])
     counts = _lengths(shown)
-    if (counts != 1).any():  # Only a lone image repeats from row to row.
+    if (counts != 1).any():  # Repeating each of several would put them out of order.
         shown, repeats = [sample.images for sample in samples], np.ones(count, int)
         counts = _lengths(shown)
     images, times = list(chain.from_iterable(shown)), repeats.repeat(counts)

@@ -7,12 +7,14 @@ import pytest
 from PIL import Image
 
 from converters.conversion import Conversion
+from converters.io import prefetch
 from converters.io.folder import Folder
 from converters.job import Job
 from converters.reading.indexing.entries import unpack
 from corpus import tasks
 from corpus.items.plain import PlainImage
 from corpus.store.manifest import Settings
+from tests.support.distant import distant, made
 
 WIDTH, HEIGHT, IMAGES = 64, 48, 120
 NAMES = ["cat", "Dog", "dog", "traffic_light", "wall", "", "<p>"]
@@ -290,3 +292,15 @@ def test_a_batch_without_an_annotation_is_counted(tmp_path, write):
     assert not list(conversion.samples(files, unit.payload))
     for run in conversion.runs.values():
         assert run.tally.items_dropped == {"no_annotation": IMAGES}
+
+
+@pytest.mark.parametrize("write", JOBS)
+def test_an_image_that_is_left_to_read_is_not_fetched_again(tmp_path, monkeypatch, write):
+    monkeypatch.setattr(prefetch, "KEPT_BYTES", 100_000)
+    monkeypatch.setattr(prefetch, "AHEAD_BYTES", 20_000)
+    job, _, _ = prepared(tmp_path, write, 0, {})
+    (unit,) = job.index(Folder(url := distant(tmp_path))).units()
+    before = len(made("read"))
+    assert list(Conversion(job, Settings()).samples(Folder(url), unit.payload))
+    fetched = [one for one in made("read")[before:] if not one.endswith("/0.jpg")]  # Named twice.
+    assert len(fetched) == len(set(fetched)) > IMAGES / 2

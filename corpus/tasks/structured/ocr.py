@@ -50,10 +50,10 @@ class Ocr(PreparedTask):
 
     def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
         counting, made = msgspec.structs.replace(context), []
-        rows: dict[tuple[str, str], dict[int, str]] = {
-            (level, shape): {} for level in _UNITS for shape in ("box", "polygon")
+        # For each variant, the response of each image that has one.
+        rows = {
+            (level, shape): dict[int, str]() for level in _UNITS for shape in ("box", "polygon")
         }
-        """For each variant, the response of each image that has one."""
         for number, (item, found) in enumerate(zip(items, _texts_of(items), strict=True)):
             counting.item, counting.events, kept = item, [], 0
             for level, texts, boxes, polygons in _by_level(found, counting):
@@ -73,10 +73,9 @@ class Ocr(PreparedTask):
                 images, every = np.array(list(gpts)), np.arange(len(gpts))
                 drafts = Drafts(context, items, images, [""] * len(gpts), f"{level}_{shape}")
                 humans = drafts.wordings(shape, every, "<image>", unit=repeat(_UNITS[level]))
-                for number, one in zip(
-                    gpts, drafts.samples(every, humans, gpts.values()), strict=True
-                ):
-                    made[number].append(one)
+                samples = drafts.samples(every, humans, gpts.values())
+                for number, sample in zip(gpts, samples, strict=True):
+                    made[number].append(sample)
 
     def check_instruction(self, row: Row, answered: set[str]) -> None:
         """Check nothing: an OCR instruction names no phrase."""
