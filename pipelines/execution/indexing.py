@@ -3,6 +3,7 @@
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
 from itertools import chain, zip_longest
 
 from msgspec.structs import replace
@@ -16,8 +17,13 @@ from pipelines.workspace.index_cache import job_digest
 from pipelines.workspace.index_excerpts import ExcerptFiles, Merging
 
 
-def rounds(out: Storage, work: Sequence[IndexWork], parallel: bool) -> Iterator[list[IndexWork]]:
-    """The rounds after which every job has its index. Without `parallel`, no file is cut."""
+def rounds(
+    out: Storage, work: Sequence[IndexWork], parallel: bool, cleaner: Executor
+) -> Iterator[list[IndexWork]]:
+    """The rounds after which every job has its index. Without `parallel`, no file is cut.
+
+    `cleaner` removes the excerpts' files, since gigabytes of them would keep the workers waiting.
+    """
     if not parallel or any(one.settings.limit for one in work):
         yield list(work)
         return
@@ -26,13 +32,18 @@ def rounds(out: Storage, work: Sequence[IndexWork], parallel: bool) -> Iterator[
     yield [replace(one, attempt=attempt) for one in work]
     files = [ExcerptFiles(out, one.job, one.data, attempt) for one in work]
     found = zip(work, files, concurrently(ExcerptFiles.cuts, files), strict=True)
-    each = (_shared_out(out, one, attempt, own, cuts) for one, own, cuts in found if cuts)
+    each = (_shared_out(out, one, attempt, own, cuts, cleaner) for one, own, cuts in found if cuts)
     for together in zip_longest(*each, fillvalue=()):
         yield list(chain(*together))
 
 
 def _shared_out(
-    out: Storage, work: IndexWork, attempt: str, files: ExcerptFiles, excerpts: Sequence[Excerpt]
+    out: Storage,
+    work: IndexWork,
+    attempt: str,
+    files: ExcerptFiles,
+    excerpts: Sequence[Excerpt],
+    cleaner: Executor,
 ) -> Iterator[Sequence[IndexWork]]:
     """The rounds for a job that a worker has cut, instead of indexing it."""
     common = work.job, work.data, work.out, work.settings, attempt
@@ -50,4 +61,4 @@ def _shared_out(
         files.clear()
         yield [work]
     else:
-        files.clear()
+        cleaner.submit(files.clear)  # If it fails, the commit removes them.
