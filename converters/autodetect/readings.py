@@ -6,6 +6,7 @@ They are learnt by running the format's `index`, so a format needs to declare no
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 import msgspec
@@ -18,7 +19,7 @@ from converters.formats.base import Proposal
 from converters.formats.splits import format_options
 from converters.io.folder import Folder, is_image
 from converters.reading.base import Format
-from converters.reading.indexing.entries import IndexEntry, unpack
+from converters.reading.indexing.entries import Attachment, IndexEntry, unpack
 from converters.reading.indexing.index import Index
 from converters.reading.paired import Pair, Paired
 from converters.reading.scene_folders import SceneFolders
@@ -209,7 +210,7 @@ class _Recorder(Index):
 
     def __init__(self, folder: Folder, wanted: Collection[str] | None = None) -> None:
         super().__init__(folder)
-        self._wanted: dict[str, list[bytes]] = {join: [] for join in wanted or ()}
+        self._wanted: dict[str, list[Attachment]] = {join: [] for join in wanted or ()}
         """The records that are attached to each entry that is kept."""
         self._room, self._kept = _SAMPLED if wanted is None else 0, list[IndexEntry]()
         self.added: list[tuple[str, Sequence[str], int]] = []
@@ -232,17 +233,20 @@ class _Recorder(Index):
     def attach(self, join: str, record: object, files: Sequence[str] = ()) -> None:
         if files:
             self.attached.setdefault(join, []).extend(files)
-        self.attach_all([(join, record)])
+        self.attach_many(join, [record])
 
-    def attach_all(self, records: Iterable[tuple[str, object]]) -> None:
+    def attach_all(
+        self, joins: Sequence[str], records: Iterable[object], bulks: Iterable[Raw] | None = None
+    ) -> None:
         wanted = self._wanted
-        for join, record in records:
+        for join, record, bulk in zip(joins, records, bulks or repeat(Raw()), strict=False):
             if join in wanted:
-                wanted[join].append(msgspec.json.encode(record))
+                packed = Raw(msgspec.msgpack.encode(memoryview(bulk)))
+                wanted[join].append(Attachment(join, msgspec.json.encode(record), packed))
 
     def attach_many(self, join: str, records: Iterable[object]) -> None:
         if join in self._wanted:
-            self._wanted[join] += map(msgspec.json.encode, records)
+            self._wanted[join] += (Attachment(join, msgspec.json.encode(one)) for one in records)
 
     def sample(self) -> list[IndexEntry]:
         """The entries that are kept, ready to be read."""

@@ -3,20 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Raw
 
-from converters.io.parsing import Flag, Id, identifier, list_decoder
+from converters.io.parsing import Flag, Id, identifier
 from converters.reading.coordinates import turned
 from converters.reading.indexing.entries import IndexEntry
 from converters.reading.records import Malformed, parsed
 from corpus.items.image import Box
-
-T = TypeVar("T")
-
-_MASK = b',"segmentation":'
 
 
 class Category(msgspec.Struct):
@@ -91,25 +87,16 @@ class CvatAttributes(msgspec.Struct, gc=False):
 
 
 def annotations_of(entry: IndexEntry, shape: type[Annotation]) -> Sequence[Annotation | Malformed]:
-    """An entry's annotations, each of which ends with its mask if it has one."""
-    parts = [record.partition(_MASK) for record in entry.attachments]
-    try:
-        annotations = _decoded([head if mask else head[:-1] for head, _, mask in parts], shape)
-    except msgspec.DecodeError:
-        return entry.attached(shape)
-    for annotation, (_, _, mask) in zip(annotations, parts, strict=True):
-        annotation.segmentation = Raw(mask[:-1])
+    """An entry's annotations, each with the mask that is its attachment's bulk."""
+    annotations = entry.attached(shape)
+    for annotation, attachment in zip(annotations, entry.attachments, strict=True):
+        if not (mask := attachment.bulk):
+            continue
+        if isinstance(annotation, Malformed):
+            annotation.raw = b'%b,"segmentation":%b}' % (attachment.record[:-1], mask)
+        else:
+            annotation.segmentation = mask
     return annotations
-
-
-def without_masks(entry: IndexEntry, shape: type[T]) -> list[T]:
-    """The same without their masks. Raises msgspec's DecodeError unless all fit `shape`."""
-    return _decoded([record[: record.find(_MASK)] for record in entry.attachments], shape)
-
-
-def _decoded(heads: list[bytes], shape: type[T]) -> list[T]:
-    """Records that lack their closing brace. One cut inside an inner object is then no JSON."""
-    return list_decoder(shape)(b"[%b}]" % b"},".join(heads)) if heads else []
 
 
 @lru_cache(256)

@@ -51,7 +51,8 @@ class _Found:
 
     def add(self, number: int, unit: CachedUnit, entry: IndexEntry) -> None:
         self.units.setdefault(number, {}).setdefault(unit, []).append(entry.key)
-        parts = entry.key, entry.files, entry.stamps, entry.raw, entry.loss, entry.attachments
+        records = [one.record for one in entry.attachments]
+        parts = entry.key, entry.files, entry.stamps, entry.raw, entry.loss, records
         self.digests.append(digest(*parts, entry.common[Raw]))
 
 

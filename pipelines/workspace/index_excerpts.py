@@ -11,6 +11,7 @@ from converters.io.excerpts import Excerpt
 from converters.io.folder import Folder
 from converters.job import Admits, Job
 from converters.reading.indexing import merging
+from converters.reading.indexing.entries import array_header
 from converters.reading.indexing.index import BUCKETS, Bucket
 from converters.reading.indexing.merging import Disagreement, Merger, Outline
 from corpus.errors import InputError
@@ -179,5 +180,4 @@ def forget_listings() -> None:
 
 
 def _buckets(content: bytes, count: int) -> list[Bucket]:
-    header = b"\xdc" + count.to_bytes(2)  # MessagePack's, for an array of this length.
-    return msgspec.msgpack.decode(header + content, type=list[Bucket])
+    return msgspec.msgpack.decode(array_header(count) + content, type=list[Bucket])

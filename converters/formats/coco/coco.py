@@ -29,7 +29,6 @@ from converters.reading.coco_annotations import (
     as_cvat_means,
     joint_names,
     outline_in_pixels,
-    without_masks,
 )
 from converters.reading.coordinates import BoxOrder, Units, in_pixels, scale_of
 from converters.reading.indexing.entries import IndexEntry
@@ -42,6 +41,7 @@ from corpus.items.base import Item
 from corpus.items.image import Point
 
 _SHAPE_FIELDS = {"boxes": "bbox", "masks": "segmentation", "keypoints": "keypoints"}
+_ABSENT = Raw()
 
 
 class Coco(Format):
@@ -145,7 +145,10 @@ class Coco(Format):
         for one in annotations:
             image, one.image_id = one.image_id, None  # The join says it, and a None is not stored.
             joins.append(f"{image}" if type(image) is int else coco.OfImage(image).join)
-        index.attach_all(zip(joins, annotations, strict=True))
+        masks = [one.mask for one in annotations] if "masks" in self.shapes else None
+        for one in annotations if masks else ():
+            one.mask = _ABSENT
+        index.attach_all(joins, annotations, masks)
 
     def read(self, entry: IndexEntry, folder: Folder) -> Iterator[Item]:
         image, categories = entry.record(coco.Image), entry.shared(Categories)
@@ -160,10 +163,10 @@ class Coco(Format):
         )
 
     def plain_boxes(self, entry: IndexEntry, folder: Folder) -> PlainBoxes | None:
-        return self._boxes(entry, without_masks(entry, Plain))
+        return self._boxes(entry, entry.all_attached(Plain))
 
     def plain_poses(self, entry: IndexEntry, folder: Folder) -> PlainPoses | None:
-        annotations = without_masks(entry, Posed)
+        annotations = entry.all_attached(Posed)
         if not (boxes := self._boxes(entry, annotations)) or self.joints == []:
             return None
         known, classes = entry.shared(Categories).by_id, {one.category_id for one in annotations}
@@ -197,9 +200,7 @@ class Coco(Format):
         boxes, masks, keypoints, scaled, usual, renamed, crowds = self._settings
         scale = scale_of(self.units, labels) if scaled else (1.0, 1.0)
         categories, add = known.by_id, labels.add
-        # A subclass may attach records of its own, whose masks do not come last.
-        attached: Any = annotations_of if type(self) is Coco else IndexEntry.attached
-        for annotation in attached(entry, self._annotation):
+        for annotation in annotations_of(entry, self._annotation):
             problem, box, mask, joints = "", None, None, None
             if isinstance(annotation, Malformed):
                 problem, annotation = annotation.detail, self._remains(annotation)
@@ -297,15 +298,14 @@ class Coco(Format):
         return others
 
     def indexed(self) -> Any:
-        """The type that `attach` takes: only the fields that `annotate` reads, left as JSON.
-
-        The mask comes last, so that a worker finds it without a scan.
-        """
+        """The type that `attach` takes: only the fields that `annotate` reads, left as JSON."""
         unread = {name for shape, name in _SHAPE_FIELDS.items() if shape not in self.shapes}
         read = {field.encode_name for field in msgspec.structs.fields(self._annotation)} - unread
-        in_order = sorted(read, key=lambda name: (name == "segmentation", name))
-        names = {f"field{number}": name for number, name in enumerate(in_order)}
-        fields = [("image_id", Id | None, None), *((field, Raw, Raw()) for field in names)]
+        names = {
+            "mask" if name == "segmentation" else f"field{number}": name
+            for number, name in enumerate(sorted(read))
+        }
+        fields = [("image_id", Id | None, None), *((field, Raw, _ABSENT) for field in names)]
         shape = msgspec.defstruct("Unparsed", fields, rename=names, omit_defaults=True, gc=False)
         return list[shape]  # type: ignore[valid-type]
 

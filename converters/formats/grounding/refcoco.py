@@ -131,7 +131,7 @@ class Refcoco(Format):
                         if instance.id in ids:
                             found = wanted.get((instance.join, identifier(instance.id)), [])
                             found.append(Raw(msgspec.json.encode(instance)))
-        index.attach_all(references)
+        index.attach_all([join for join, _ in references], [one for _, one in references])
 
     def read(self, entry: IndexEntry, folder: Folder) -> Iterator[Item]:
         labels = Labels.open(self, folder, entry.key, entry.files[0], entry.record(coco.Image).size)

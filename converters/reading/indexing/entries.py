@@ -1,6 +1,6 @@
 """The entries of an index, as a worker unpacks them from a unit."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
@@ -16,7 +16,7 @@ from corpus.errors import Absent, Drop, Missing, Unlabelled, Unreadable
 T = TypeVar("T")
 
 END = b"\0"
-"""The byte after an attachment's header and after its record. No JSON holds it."""
+"""The byte between a payload's JSON and its attachments. No JSON holds it."""
 
 _DROPS = {kind.__name__: kind for kind in (Missing, Unreadable, Absent, Unlabelled, Drop)}
 
@@ -25,6 +25,25 @@ def loss_of(drop: Drop) -> tuple[str, str, str]:
     """A Drop as `IndexEntry.loss` stores it."""
     kind = next(name for name, kind in _DROPS.items() if isinstance(drop, kind))
     return kind, drop.reason, drop.detail
+
+
+class Attachment(msgspec.Struct, array_like=True, gc=False):
+    """What `Index.attach` was given. It is stored as MessagePack, which is cut without a scan."""
+
+    join: str
+    record: bytes
+    packed_bulk: Raw = Raw()
+    stamps: tuple[str | None, ...] = ()
+    files: tuple[str, ...] = ()
+
+    @property
+    def bulk(self) -> Raw:
+        """The JSON that `Index.attach_all` kept apart from the record. It may be empty."""
+        return self.packed_bulk and Raw(_decode_bulk(self.packed_bulk))
+
+
+_decode_attachments = msgspec.msgpack.Decoder(list[Attachment]).decode
+_decode_bulk = msgspec.msgpack.Decoder(bytes).decode
 
 
 class IndexEntry(msgspec.Struct, array_like=True, gc=False):
@@ -39,7 +58,7 @@ class IndexEntry(msgspec.Struct, array_like=True, gc=False):
     raw: Raw
     loss: tuple[str, str, str] | None = None
     """The class, reason and detail of the Drop that stands in for reading it."""
-    attachments: Sequence[bytes] = ()
+    attachments: Sequence[Attachment] = ()
     common: Any = None
     attached_files: Sequence[tuple[str, str | None]] = ()
     """The path and stamp of each file that its attachments name."""
@@ -54,11 +73,12 @@ class IndexEntry(msgspec.Struct, array_like=True, gc=False):
         try:
             return [*self.all_attached(shape)]
         except msgspec.ValidationError:
-            return [parsed(raw, shape) for raw in self.attachments]
+            return [parsed(one.record, shape) for one in self.attachments]
 
     def all_attached(self, shape: type[T]) -> list[T]:
         """The same, if all fit `shape`. Else it raises msgspec's ValidationError."""
-        found: list[T] = list_decoder(shape)(b"[%b]" % b",".join(self.attachments))
+        records = b",".join([one.record for one in self.attachments])
+        found: list[T] = list_decoder(shape)(b"[%b]" % records)
         return found
 
     def shared(self, shape: type[T]) -> T:
@@ -85,37 +105,25 @@ def stamped_files(entries: Sequence[IndexEntry]) -> Iterable[tuple[str, str | No
     return zip(paths, [stamp for entry in entries for stamp in entry.stamps], strict=True)
 
 
-class Header(msgspec.Struct, array_like=True, gc=False):
-    """An attachment's header: what `Index.attach` was given, besides the record."""
-
-    join: str
-    stamps: tuple[str | None, ...] = ()
-    files: tuple[str, ...] = ()
+def array_header(count: int) -> bytes:
+    """What makes an array of so many MessagePack values, if they follow it."""
+    return b"\xdd" + count.to_bytes(4)
 
 
-def attachments_in(pieces: Sequence[bytes]) -> Iterable[tuple[Header, bytes]]:
-    """Attachments, from their bytes split at each END. Their records are not parsed."""
-    return zip(_headers(pieces[:-1:2]), pieces[1::2], strict=True)
-
-
-def _headers(written: Iterable[bytes]) -> list[Header]:
-    return list_decoder(Header)(b"[%b]" % b",".join(written))
+def attachments_in(array: bytes | memoryview) -> list[Attachment]:
+    return _decode_attachments(array) if array else []
 
 
 def unpack(payload: bytes) -> tuple[list[IndexEntry], dict[str, int]]:
     """A unit's entries by key, and how many attachments name each entry that does not exist."""
-    pieces = payload.split(END)
-    shared, entries = decoder(tuple[Raw, list[IndexEntry | None]]).decode(pieces.pop(0))
-    attached: defaultdict[str, list[bytes]] = defaultdict(list)
-    files: dict[str, list[tuple[str, str | None]]] = {}
-    written, records = pieces[:-1:2], pieces[1::2]
-    distinct = dict.fromkeys(written)
-    headers = dict(zip(distinct, _headers(distinct), strict=True))
-    homes = {text: attached[header.join] for text, header in headers.items()}
-    deque(map(list.append, map(homes.__getitem__, written), records), 0)
-    if any(header.files for header in headers.values()):
-        for header in map(headers.__getitem__, written):
-            files.setdefault(header.join, []).extend(zip(header.files, header.stamps, strict=True))
+    end = payload.index(END)
+    shared, entries = decoder(tuple[Raw, list[IndexEntry | None]]).decode(payload[:end])
+    attached: defaultdict[str, list[Attachment]] = defaultdict(list)
+    files: defaultdict[str, list[tuple[str, str | None]]] = defaultdict(list)
+    for one in attachments_in(memoryview(payload)[end + 1 :]):
+        attached[one.join].append(one)
+        if one.files:
+            files[one.join] += zip(one.files, one.stamps, strict=True)
 
     common = {Raw: shared}
     first: dict[str, IndexEntry] = {}

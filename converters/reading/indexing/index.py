@@ -8,17 +8,19 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import repeat
 from math import sqrt
 from typing import IO, Any, NamedTuple
 from zlib import crc32
 
 import msgspec
+from msgspec import Raw
 from xxhash import xxh3_64_intdigest
 
 from converters.io.folder import Folder
 from converters.origins import Sightings
 from converters.reading.indexing.assumptions import Assumptions
-from converters.reading.indexing.entries import END, attachments_in, loss_of
+from converters.reading.indexing.entries import END, array_header, attachments_in, loss_of
 from converters.reading.indexing.witnesses import Sampler
 from corpus.errors import Absent, Drop
 
@@ -30,14 +32,24 @@ _STRIDE = 633
 """The step between the buckets of a name's groups: the golden section, for an even spread."""
 _LONG_ENTRY, _FEW_FRAMES = 64, 4096
 """A job of so few frames, in entries that average so many, has a unit for each bucket in use."""
-SPILL_BYTES = 1 << 16
-"""The size at which a bucket moves to disk."""
+SPILL_BYTES = 64 << 20
+"""The memory at which entries, or attachments, move to disk."""
+_OBJECT_BYTES = 48
 _BUCKETS_PER_FILE = 32
 """Buckets in one spill file, which is deleted once read to free its disk and page cache."""
 
-_encode, _encode_into = msgspec.json.encode, msgspec.json.Encoder().encode_into
+_encode, _pack = msgspec.json.Encoder().encode, msgspec.msgpack.Encoder().encode
+_view: Callable[[Raw], object] = memoryview
+"""MessagePack would take a `Raw` to be in its own format."""
 Parts = list[Any]
 """Buffers which, joined, are entries that each end with a comma, or attachments."""
+
+
+class Content(NamedTuple):
+    """What some buckets hold, and how many values that is."""
+
+    parts: Parts
+    total: int
 
 
 class Unit(NamedTuple):
@@ -54,6 +66,8 @@ class Bucket(msgspec.Struct, array_like=True, gc=False):
     size: int
     entries: list[memoryview]
     attachments: list[memoryview]
+    attached: int
+    """How many attachments those are."""
     refused: list[str]
     """The joins of the entries that were not admitted."""
     firsts: dict[str, str | None]
@@ -67,61 +81,55 @@ def unit_count(items: int, cost: float) -> int:
 
 
 class _Buckets:
-    """Runs of JSON values, which move to disk as they grow."""
+    """Runs of encoded values, which move to disk as they grow."""
 
     def __init__(self) -> None:
-        self._open = [bytearray() for _ in range(BUCKETS)]
-        self._spilled: list[list[tuple[int, int]]] = [[] for _ in range(BUCKETS)]
+        self._open: list[list[bytes]] = [[] for _ in range(BUCKETS)]
+        self._room = SPILL_BYTES
+        self._spilled: list[list[tuple[int, int, int]]] = [[] for _ in range(BUCKETS)]
+        """The offset, the length and the number of values of each run on disk."""
         self._files: defaultdict[int, IO[bytes]] = defaultdict(tempfile.TemporaryFile)
 
-    def put_entry(self, entry: tuple[Any, ...], number: int) -> None:
-        bucket = self._open[number]
-        _encode_into(entry, bucket, -1)
-        bucket += b","
-        if len(bucket) > SPILL_BYTES:
-            self._spill(number)
+    def put(self, number: int, *values: bytes) -> None:
+        self._open[number] += values
+        self._use(values)
 
-    def put_attachments(self, records: Iterable[tuple[str, object]], *rest: object) -> None:
-        """Append records to the buckets of their joins. `rest` ends each one's Header."""
-        buckets, latest, number, header = self._open, None, 0, b""
-        for join, record in records:
-            if join != latest:  # An image's annotations often follow one another.
-                latest, number = join, crc32(join.encode()) % BUCKETS
-                header = _encode((join, *rest)) + END
-            bucket = buckets[number]
-            bucket += header
-            _encode_into(record, bucket, -1)
-            bucket += END
-            if len(bucket) > SPILL_BYTES:
-                self._spill(number)
+    def scatter(self, joins: Iterable[str], values: list[bytes]) -> None:
+        """Put each value in the bucket of its join."""
+        buckets = self._open
+        for join, value in zip(joins, values, strict=True):
+            buckets[crc32(join.encode()) % BUCKETS].append(value)
+        self._use(values)
 
-    def put_run(self, join: str, records: Iterable[object]) -> None:
-        """The same for records of one join."""
-        number, header = _bucket_of(join), _encode((join,)) + END
-        bucket = self._open[number]
-        if run := (END + header).join(map(_encode, records)):
-            bucket += header + run + END
-        if len(bucket) > SPILL_BYTES:
-            self._spill(number)
+    def _use(self, values: Sequence[bytes]) -> None:
+        self._room -= sum(map(len, values), _OBJECT_BYTES * len(values))
+        if self._room < 0:
+            self._spill()
 
-    def _spill(self, number: int) -> None:
-        file, bucket = self._files[number // _BUCKETS_PER_FILE], self._open[number]
-        self._spilled[number].append((file.tell(), file.write(bucket)))
-        bucket.clear()
+    def _spill(self) -> None:
+        for number, bucket in enumerate(self._open):
+            if bucket:
+                file = self._files[number // _BUCKETS_PER_FILE]
+                run = file.tell(), file.write(b"".join(bucket)), len(bucket)
+                self._spilled[number].append(run)
+                bucket.clear()
+        self._room = SPILL_BYTES
 
-    def take(self, numbers: range) -> Parts:
+    def take(self, numbers: range) -> Content:
         """Remove and return the content of some buckets. Take each once, in rising order."""
-        parts: Parts = []
+        parts, total = list[bytes](), 0
         for number in numbers:
             group = number // _BUCKETS_PER_FILE
-            for offset, length in self._spilled[number]:
+            for offset, length, count in self._spilled[number]:
                 self._files[group].seek(offset)
                 parts.append(self._files[group].read(length))
+                total += count
             if (number + 1) % _BUCKETS_PER_FILE == 0 and group in self._files:
                 self._files.pop(group).close()
-            parts.append(self._open[number])
-            self._open[number] = bytearray()
-        return parts
+            parts.append(b"".join(self._open[number]))
+            total += len(self._open[number])
+            self._open[number].clear()
+        return Content(parts, total)
 
     def close(self) -> None:
         for file in self._files.values():
@@ -203,9 +211,10 @@ class Index:
             self._sightings.add(names)
         loss = lost and loss_of(lost)
         bucket = _bucket_of(join) if group is None else _bucket_of_group(*group)
-        self._entries.put_entry((join, key, size, files, stamps, record, loss), bucket)
-        self._count += 1
+        entry = _encode((join, key, size, files, stamps, record, loss))
+        self._entries.put(bucket, entry + b",")
         self._sizes[bucket] += size
+        self._count += 1
         self.size += size
         self.cost += size if cost is None else cost
 
@@ -214,16 +223,24 @@ class Index:
 
         The entry may be added before or after. A record whose entry never comes is counted.
         """
-        rest = (list(map(self._folder.stamp, files)), files) if files else ()
-        self._attachments.put_attachments(((join, record),), *rest)
+        rest = (b"", list(map(self._folder.stamp, files)), files) if files else ()
+        self._attachments.put(_bucket_of(join), _pack((join, _encode(record), *rest)))
 
-    def attach_all(self, records: Iterable[tuple[str, object]]) -> None:
-        """Attach pairs of a join and a record, in less time than `attach` takes."""
-        self._attachments.put_attachments(records)
+    def attach_all(
+        self, joins: Sequence[str], records: Iterable[object], bulks: Iterable[Raw] | None = None
+    ) -> None:
+        """Attach a record for each join, in less time than `attach` takes.
+
+        Each may have a bulk: long JSON, such as a mask, that costs a worker only if it asks for it.
+        """
+        rest: list[Any] = [] if bulks is None else [map(_view, bulks)]
+        values = zip(joins, map(_encode, records), *rest, strict=True)
+        self._attachments.scatter(joins, [*map(_pack, values)])
 
     def attach_many(self, join: str, records: Iterable[object]) -> None:
         """Attach records of one entry, in still less time."""
-        self._attachments.put_run(join, records)
+        values = zip(repeat(join), map(_encode, records))
+        self._attachments.put(_bucket_of(join), *map(_pack, values))
 
     def share(self, value: object) -> None:
         """Give every entry one small value, such as the class names, for `IndexEntry.shared`."""
@@ -242,17 +259,17 @@ class Index:
         with closing(self._entries), closing(self._attachments):
             for number in range(count):
                 run = range(number * width, (number + 1) * width)
-                entries, attached = self._entries.take(run), self._attachments.take(run)
+                entries, attached = self._entries.take(run).parts, self._attachments.take(run)
+                size = sum(self._sizes[bucket] for bucket in run)
                 if self.full or self._refused:
                     joins = self._joins if self.full else self._refused
                     attached = attached_to(attached, joins, self.full)
-                size = sum(self._sizes[bucket] for bucket in run)
                 if unit := unit_of(number, count, size, self.shared, entries, attached):
                     yield unit
 
     def buckets(self) -> Iterator[Bucket]:
         """Every bucket in order, in place of `units`, if this is the index of an excerpt."""
-        buckets = [Bucket(size, [], [], [], {}) for size in self._sizes]
+        buckets = [Bucket(size, [], [], 0, [], {}) for size in self._sizes]
         for join in self._refused:
             buckets[_bucket_of(join)].refused.append(join)
         for join, mark in self.assumptions.firsts.items():
@@ -260,26 +277,35 @@ class Index:
         with closing(self._entries), closing(self._attachments):
             for number, bucket in enumerate(buckets):
                 run = range(number, number + 1)
-                entries, attached = self._entries.take(run), self._attachments.take(run)
-                yield msgspec.structs.replace(bucket, entries=entries, attachments=attached)
+                entries = self._entries.take(run).parts
+                attachments, attached = self._attachments.take(run)
+                yield msgspec.structs.replace(
+                    bucket, entries=entries, attachments=attachments, attached=attached
+                )
 
 
 def unit_of(
-    number: int, count: int, size: int, shared: bytes, entries: Parts, attached: Parts
+    number: int, count: int, size: int, shared: bytes, entries: Parts, attached: Content
 ) -> Unit | None:
     """The unit that holds these contents of its buckets, unless they are empty."""
-    if not (any(entries) or any(attached)):
+    if not (any(entries) or attached.total):
         return None
-    parts = (b"[", shared, b",[", *entries, b"null]]", END, *attached)
+    parts = (b"[", shared, b",[", *entries, b"null]]", END, *_array(attached))
     return Unit(f"{number:04d}-of-{count:04d}", size, b"".join(parts))
 
 
-def attached_to(parts: Parts, joins: Container[str], wanted: bool) -> Parts:
+def attached_to(attached: Content, joins: Container[str], wanted: bool) -> Content:
     """The attachments whose joins are among `joins` or, unless those are `wanted`, all others."""
-    pieces = b"".join(parts).split(END)
-    pairs = zip(pieces[::2], attachments_in(pieces), strict=False)
-    kept = ((raw, record) for raw, (header, record) in pairs if (header.join in joins) == wanted)
-    return [part for raw, record in kept for part in (raw, END, record, END)]
+    if not attached.total:
+        return attached
+    array = b"".join(_array(attached))
+    pairs = zip(attachments_in(array), msgspec.msgpack.decode(array, type=list[Raw]), strict=True)
+    kept = [raw for one, raw in pairs if (one.join in joins) == wanted]
+    return Content(kept, len(kept))
+
+
+def _array(attached: Content) -> Parts:
+    return [array_header(attached.total), *attached.parts] if attached.total else []
 
 
 def _bucket_of_group(name: str, number: int, quarter: int) -> int:

@@ -12,6 +12,7 @@ from converters.reading.indexing.entries import IndexEntry
 from converters.reading.indexing.index import (
     BUCKETS,
     Bucket,
+    Content,
     Index,
     Unit,
     attached_to,
@@ -74,7 +75,8 @@ class Merger:
             run = range(place * width, (place + 1) * width)
             buckets = [one for n in run for one in self._once([each[n] for each in excerpts])]
             entries = [part for one in buckets for part in one.entries]
-            attached = [part for one in buckets for part in one.attachments]
+            parts = [part for one in buckets for part in one.attachments]
+            attached = Content(parts, sum(one.attached for one in buckets))
             if refused := {join for one in buckets for join in one.refused}:
                 attached = attached_to(attached, refused, False)
             size = sum(one.size for one in buckets)

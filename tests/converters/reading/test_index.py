@@ -2,6 +2,7 @@ import random
 import tracemalloc
 
 import pytest
+from msgspec import Raw
 
 from converters.io.folder import Folder
 from converters.reading.indexing import index
@@ -21,7 +22,8 @@ def filled(folder, keys, limit=None):
     made, rng = Index(folder, limit), random.Random(0)
     made.share(["cat"])
     for turn in range(3):
-        made.attach_all((key, f"{key}:{turn}") for key in rng.sample(keys, len(keys)))
+        joins = rng.sample(keys, len(keys))
+        made.attach_all(joins, (f"{key}:{turn}" for key in joins))
         for key in keys if turn == 1 else ():
             made.add(key, {"own": key})
     return list(made.units())
@@ -41,7 +43,7 @@ def test_any_text_can_be_a_join_or_a_record(folder):
 
 def test_spilling_to_disk_changes_nothing(folder, monkeypatch):
     in_memory = filled(folder, KEYS)
-    monkeypatch.setattr(index, "SPILL_BYTES", 100)
+    monkeypatch.setattr(index, "SPILL_BYTES", 50_000)
     assert filled(folder, KEYS) == in_memory
     assert contents(in_memory) == {key: [f"{key}:{turn}" for turn in range(3)] for key in KEYS}
     assert len(in_memory) == 4 and sum(unit.size for unit in in_memory) == 3000
@@ -50,7 +52,7 @@ def test_spilling_to_disk_changes_nothing(folder, monkeypatch):
 
 
 def test_memory_does_not_grow_with_the_annotations(folder, monkeypatch):
-    monkeypatch.setattr(index, "SPILL_BYTES", 1000)
+    monkeypatch.setattr(index, "SPILL_BYTES", 1 << 20)
     made, record = Index(folder), "x" * 10_000
     tracemalloc.start()
     try:
@@ -93,7 +95,7 @@ def test_orphans_repeats_and_losses(folder):
     for key, record in (("same", 1), ("same", 1), ("clash", 1), ("clash", 2)):
         made.add(key, record)
     made.add("lost", lost=Unreadable("image_missing", "lost.jpg"))
-    made.attach_all([("nobody", 1), ("nobody", 2), ("same", 5), ("same", "five")])
+    made.attach_all(["nobody", "nobody", "same", "same"], [1, 2, 5, "five"])
     entries, orphans = unpack(next(made.units()).payload)
     assert orphans == {"nobody": 2}
     assert [(entry.key, type(entry.drop()), entry.loss and entry.loss[1]) for entry in entries] == [
@@ -120,3 +122,15 @@ def test_orphans_repeats_and_losses(folder):
 )
 def test_units_grow_with_the_source_but_costly_items_stay_apart(items, cost, units):
     assert unit_count(items, cost) == units
+
+
+@pytest.mark.parametrize("limit", [None, 1])
+def test_a_bulk_comes_back_apart_from_its_record(folder, limit):
+    bulks = [b"", b"[]", *(b"[\n%b1]" % (b"1," * count) for count in (200, 40_000))]
+    made = Index(folder, limit)
+    made.add("a")
+    made.attach_all(["a"] * 4, range(4), map(Raw, bulks))
+    made.attach("a", 4)
+    (entry,), _ = unpack(next(made.units()).payload)
+    assert entry.attached(int) == [0, 1, 2, 3, 4]
+    assert [bytes(one.bulk) for one in entry.attachments] == [*bulks, b""]
