@@ -4,17 +4,15 @@ It has no rule of its own. `Labels` clips a shape, and an image in any doubt is 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from collections.abc import Callable, Sequence
 from itertools import groupby
-from operator import iadd
 from typing import Any, Generic, TypeVar
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from converters.io.folder import Folder
+from converters.io.folder import Folder, length_of
 from converters.io.pictures import read_picture
 from converters.reading.base import Format
 from converters.reading.coordinates import in_pixels, scale_for
@@ -36,11 +34,13 @@ _ILLEGIBLE = Note("dropped", "illegible")
 
 
 def plain_images(
-    kind: type[PlainImage], reader: Format, folder: Folder, entries: Iterable[IndexEntry]
+    kind: type[PlainImage], reader: Format, folder: Folder, entries: Sequence[IndexEntry]
 ) -> dict[str, PlainImage]:
     """The item of each of these entries that is plain, by the entry's `join`."""
     batch = _KINDS[kind](reader)
     hook = getattr(reader, batch.hook)
+    paired = (entry for entry in entries if len(entry.files) == 2)
+    folder.hold({one.files[1]: length_of(stamp) for one in paired if (stamp := one.stamps[1])})
     for entry in entries:
         try:
             if (given := hook(entry, folder)) and (labels := batch.labels(given)) is not None:
@@ -60,7 +60,9 @@ class _Batch(ABC, Generic[Given]):
     def __init__(self, reader: Format) -> None:
         self._reader = reader
         self._joins: list[str] = []
-        self._given: list[Given] = []
+        self._first: Any = None
+        """The first image's annotations, whose order and units are those of all."""
+        self._numbers = bytearray()
         self._items: list[Any] = []
         self._doubtful: set[int] = set()
 
@@ -74,7 +76,8 @@ class _Batch(ABC, Generic[Given]):
 
     def add(self, join: str, given: Given, item: PlainImage) -> None:
         self._joins.append(join)
-        self._given.append(given)
+        self._first = self._first or given
+        self._numbers += coordinates.packed(given.numbers)
         self._items.append(item)
 
     def finish(self) -> dict[str, PlainImage]:
@@ -84,7 +87,7 @@ class _Batch(ABC, Generic[Given]):
         images = np.arange(len(items)).repeat(counts)
         sizes = coordinates.extents(counts, [item.picture.size for item in items])[:, 0]
         with np.errstate(all="ignore"):
-            corners = self._corners(_flat(one.numbers for one in self._given), sizes)
+            corners = self._corners(np.frombuffer(self._numbers), sizes)
             self._doubtful.update(images[_twins(corners, images)].tolist())
             odd = np.flatnonzero(~self._inside(corners, sizes))
         for row, image, own in zip(odd, images[odd].tolist(), corners[odd].tolist(), strict=True):
@@ -101,8 +104,7 @@ class _Batch(ABC, Generic[Given]):
 
     def _corners(self, numbers: Reals, sizes: Reals) -> Reals:
         """A row of pixels for each annotation, given the size of each one's image."""
-        first: Any = self._given[0]
-        columns = numbers.reshape(len(sizes), 4).T
+        first, columns = self._first, numbers.reshape(len(sizes), 4).T
         return np.stack(in_pixels(columns, first.order, scale_for(first.units, *sizes.T)), axis=1)
 
     def _inside(self, corners: Reals, sizes: Reals) -> NDArray[np.bool_]:
@@ -129,20 +131,28 @@ class _Boxes(_Batch[PlainBoxes]):
 class _Poses(_Boxes):
     hook = "plain_poses"
 
+    def __init__(self, reader: Format) -> None:
+        super().__init__(reader)
+        self._keypoints: list[bytes] = []
+
+    def add(self, join: str, given: Any, item: PlainImage) -> None:
+        super().add(join, given, item)
+        self._keypoints.append(coordinates.packed(given.keypoints))
+
     def item(self, key: str, picture: Picture, labels: list[str], given: Any) -> PlainImage:
         return PosedImage(key=key, picture=picture, labels=labels, joints=given.joints)
 
     def finish(self) -> dict[str, PlainImage]:
-        given: list[Any] = self._given
-        for count, run in groupby(range(len(given)), lambda image: len(given[image].joints)):
+        every = self._items
+        for count, run in groupby(range(len(every)), lambda image: len(every[image].joints)):
             images = list(run)
-            items = [self._items[image] for image in images]
+            items = [every[image] for image in images]
             counts = [len(item.labels) for item in items]
             sizes = coordinates.extents(counts, [item.picture.size for item in items])
-            numbers = _flat(given[image].keypoints for image in images)
+            numbers = np.frombuffer(b"".join([self._keypoints[image] for image in images]))
             x, y, flags = numbers.reshape(len(sizes), count, 3).transpose(2, 0, 1)
             width, height = sizes.transpose(2, 0, 1)
-            across, down = scale_for(given[0].units, width, height)
+            across, down = scale_for(self._first.units, width, height)
             with np.errstate(all="ignore"):
                 x, y, labelled = x * across, y * down, flags != 0
                 meant = (flags > 0) & (x + y > 0)  # Some tools flag the joints that they lack.
@@ -170,7 +180,7 @@ class _Texts(_Batch[PlainTexts]):
         return TextImage(key=key, notes=notes, picture=picture, labels=labels, level=given.level)
 
     def _corners(self, numbers: Reals, sizes: Reals) -> Reals:
-        return numbers.reshape(len(sizes), 8).copy()
+        return numbers.reshape(len(sizes), 8)
 
     def _inside(self, corners: Reals, sizes: Reals) -> NDArray[np.bool_]:
         points = np.ascontiguousarray(corners.T).reshape(4, 2, -1)
@@ -187,10 +197,6 @@ _KINDS: dict[type[PlainImage], Callable[[Format], _Batch[Any]]] = {
     Screenshot: _Elements,
     TextImage: _Texts,
 }
-
-
-def _flat(each: Iterable[Sequence[float]]) -> Reals:
-    return coordinates.flat_array(reduce(iadd, each, list[float]()))
 
 
 def _within(low: Reals, high: Reals, extents: Reals) -> Any:

@@ -4,7 +4,7 @@ import copy
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
@@ -22,6 +22,7 @@ from corpus.items.picture import Picture
 from corpus.paths import leaves_root
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".gif", ".ppm")
+_HELD = 16 << 10
 _NOT_PLAIN = re.compile(r"[\\:\0]|^/|//|(?:^|/)\.")
 
 
@@ -87,6 +88,7 @@ class Folder:
         """Files that `paths` leaves out."""
         self.pictures: dict[str, Picture] = {}
         """What the image headers that were read ahead have shown, until a reader asks."""
+        self._held: dict[str, bytes] = {}
         self.excerpt: Excerpt | None = None
         """All that this process is to index of the job's annotation files, if others share them."""
 
@@ -223,6 +225,8 @@ class Folder:
             raise self._failure(path, error) from None
 
     def read(self, path: str) -> bytes:
+        if content := self._held.pop(path, None):
+            return content
         try:
             return self._fetcher.read(self._opening(path))
         except OSError as error:
@@ -249,6 +253,14 @@ class Folder:
         """
         links = [] if self._watch else list(map(self.link, paths))
         return zip(paths, links, self._fetcher.quick_ends(links, head), strict=False)
+
+    def hold(self, lengths: Mapping[str, int]) -> None:
+        """Take the lengths of files that `read` is about to be asked for, and read the small ones.
+
+        On a warm disk, one loop over them is quicker than a read between other work.
+        """
+        found = self.quick_ends([at for at, length in lengths.items() if length < _HELD], _HELD)
+        self._held = {at: ends[0] for at, _, ends in found if ends and len(ends[0]) == lengths[at]}
 
     def prefetch(self, files: Iterable[tuple[str, str | None]]) -> None:
         """Name the files that may be read next, in order, each with its stamp.

@@ -1,7 +1,7 @@
 """Pixels as the three decimals that responses give, for the shapes of many images at once."""
 
-from collections.abc import Iterable, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, reduce
 from itertools import accumulate, pairwise
 from math import nextafter
 from operator import iadd
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from corpus.images import Size
 
-Column = TypeVar("Column", bound=list[Any] | NDArray[Any])
+Column = TypeVar("Column", bound=list[Any] | NDArray[Any] | str)
 Fractions = NDArray[np.float64]
 Steps = NDArray[np.intp]
 """Thousandths of an image's width or height, from 0 to 999."""
@@ -50,11 +50,18 @@ def within(pixels: NDArray[np.float64], extents: NDArray[np.float64]) -> Fractio
 def array(shapes: Iterable[Sequence[float]], points: int) -> NDArray[np.float64]:
     """Shapes of so many `points` each, as shapes x points x 2."""
     shapes = list(shapes)
-    return flat_array(reduce(iadd, map(tuple, shapes), [])).reshape(len(shapes), points, 2)
+    numbers = packed(reduce(iadd, map(tuple, shapes), []))
+    return np.frombuffer(numbers).reshape(len(shapes), points, 2)
 
 
-def flat_array(numbers: Sequence[float]) -> NDArray[np.float64]:
-    return np.frombuffer(Struct(f"{len(numbers)}d").pack(*numbers))  # Twice as fast as `np.array`.
+def packed(numbers: Sequence[float]) -> bytes:
+    """The content of an array of these numbers, twice as fast as `np.array` makes it."""
+    return _packer(len(numbers))(*numbers)
+
+
+@lru_cache(1024)
+def _packer(count: int) -> Callable[..., bytes]:
+    return Struct(f"{count}d").pack
 
 
 def extents(counts: Sequence[int], sizes: Sequence[Size]) -> NDArray[np.float64]:

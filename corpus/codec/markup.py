@@ -30,6 +30,7 @@ POINTS = {"point": 1, "bbox": 2}
 LONGEST_SHAPE = len("<bbox>[0.000, 0.000, 0.000, 0.000]</bbox>")
 """The characters in the tag of a box, which is longer than that of a point."""
 _BOX, _POLYGON_TAG = ("<bbox>[", "]</bbox>"), ("<polygon>[", "]</polygon>")
+_SLOT = ", <p>%s</p>"
 _KPT, _NO_KPT = np.dtype("S25"), f"<kpt>{UNLABELLED}</kpt>".encode()
 _FILLING = bytes(_KPT.itemsize - len(_NO_KPT))
 
@@ -78,11 +79,14 @@ def encode_boxes(boxes: Sequence[Sequence[Box]], sizes: Sequence[Size]) -> Tags:
 
 def encode_polygons(polygons: Sequence[Sequence[Sequence[Point]]], sizes: Sequence[Size]) -> Tags:
     """The `<polygon>` tags of each image. One that rounding leaves without area becomes its box."""
-    return Outlines.of(polygons, sizes).polygons()
+    return list(map(tags_in, Outlines.of(polygons, sizes).polygons()))
 
 
 class Outlines:
-    """The polygons on some images, of one point or more each, as columns."""
+    """The polygons on some images, of one point or more each, as columns.
+
+    They are written as a form for each image: its tags, each after a slot for a phrase.
+    """
 
     def __init__(
         self,
@@ -94,7 +98,7 @@ class Outlines:
         """`pixels` has every point. Polygons have so many `corners`, and images `counts`."""
         self._counts, self._corners = counts, np.asarray(corners, np.intp)
         self._starts = self._corners.cumsum() - self._corners
-        self._alike = len(self._starts) > 0 and (self._corners == self._corners[0]).all()
+        self._quadrangles = bool((self._corners == 4).all())
         self._extents = coordinates.extents(counts, sizes)
         self._points = coordinates.within(pixels, self._extents[:, 0].repeat(self._corners, 0))
         self._around = np.stack(
@@ -109,7 +113,7 @@ class Outlines:
         return cls(pixels, list(map(len, outlines)), list(map(len, polygons)), sizes)
 
     def _reduced(self, each: np.ufunc, pixels: NDArray[np.float64]) -> Any:
-        if self._alike and self._corners[0] == 4:  # Most texts, in a third of the time.
+        if self._quadrangles:  # Most texts, in a third of the time.
             return each(each(pixels[::4], pixels[1::4]), each(pixels[2::4], pixels[3::4]))
         return each.reduceat(pixels, self._starts)
 
@@ -119,22 +123,48 @@ class Outlines:
         shown = np.isfinite(self._around).all(1) & (inside[:, 0] < inside[:, 1])
         return coordinates.in_runs(shown.all(1).tolist(), self._counts)
 
-    def boxes(self) -> Tags:
-        """The `<bbox>` tags of the upright boxes around them."""
-        return coordinates.in_runs(coordinates.tags(self._boxes, *_BOX), self._counts)
+    def boxes(self) -> list[str]:
+        """The forms with the `<bbox>` tags of the upright boxes around them."""
+        return self._forms(self._boxes, *_BOX)
 
-    def polygons(self) -> Tags:
+    def polygons(self) -> list[str]:
         steps, starts = coordinates.steps(self._points), self._starts
-        if self._alike:
-            tags = coordinates.tags(steps.reshape(len(starts), -1), *_POLYGON_TAG)
-        else:
-            text, stride = coordinates.written(steps, "", ", "), len("0.000, 0.000, ")
-            edges = pairwise([*(starts * stride).tolist(), len(text)])
-            tags = [f"<polygon>[{text[start : end - 2]}]</polygon>" for start, end in edges]
-        for flat in np.flatnonzero(~coordinates.have_area(steps, starts)) if tags else ():
-            corners = self._boxes[flat].reshape(1, 4)[:, [0, 1, 2, 1, 2, 3, 0, 3]]
-            tags[flat] = coordinates.written(corners, *_POLYGON_TAG)
-        return coordinates.in_runs(tags, self._counts)
+        flat = np.flatnonzero(~coordinates.have_area(steps, starts)) if len(starts) else starts
+        boxes = self._boxes[flat].reshape(-1, 4)[:, [0, 1, 2, 1, 2, 3, 0, 3]]
+        if self._quadrangles:
+            steps = steps.reshape(-1, 8)
+            steps[flat] = boxes
+            return self._forms(steps, *_POLYGON_TAG)
+        text, stride = coordinates.written(steps, "", ", "), len("0.000, 0.000, ")
+        edges = pairwise([*(starts * stride).tolist(), len(text)])
+        tags = [f"<polygon>[{text[start : end - 2]}]</polygon>" for start, end in edges]
+        for number, box in zip(flat, coordinates.tags(boxes, *_POLYGON_TAG), strict=True):
+            tags[number] = box
+        return list(map(form_of, coordinates.in_runs(tags, self._counts)))
+
+    def _forms(self, steps: coordinates.Steps, before: str, after: str) -> list[str]:
+        text = coordinates.written(steps, _SLOT + before, after)
+        width = len(text) // max(len(steps), 1)
+        return coordinates.in_runs(text, [count * width for count in self._counts])
+
+
+def form_of(tags: Iterable[str]) -> str:
+    """An image's tags, each after a slot for a phrase."""
+    return _SLOT.join(["", *tags])
+
+
+def tags_in(form: str) -> list[str]:
+    return form.split(_SLOT)[1:]
+
+
+def filled(form: str, phrases: Sequence[str]) -> str:
+    """A whole response, from a form and a phrase for each of its tags. Like ones are grouped."""
+    if len(set(phrases)) == len(phrases):
+        return f"{form[2:]}." % tuple(phrases)
+    shapes: dict[str, list[str]] = {phrase: [] for phrase in phrases}
+    for phrase, tag in zip(phrases, tags_in(form), strict=True):
+        shapes[phrase].append(tag)
+    return encode_groups(shapes)
 
 
 def encode_phrases(phrases: Iterable[str]) -> str:

@@ -26,7 +26,10 @@ class Drafts(Rngs):
         images: Rows,
         keys: Iterable[str],
         variant: str = "",
+        like: "Drafts | None" = None,
     ) -> None:
+        """`like` is another variant's column for these items, with which it shares their `meta`."""
+        self._shown: tuple[list[Any], list[Any]] = like._shown if like else _shown(items)
         stems = [context.stem(variant, item.key) for item in items]
         own = zip(map(stems.__getitem__, images.tolist()), keys, strict=True)
         super().__init__(context.seed, [f"{stem}#{key}" if key else stem for stem, key in own])
@@ -50,8 +53,8 @@ class Drafts(Rngs):
         self, rows: Rows, humans: Iterable[str], gpts: Iterable[str], **meta: Iterable[Any]
     ) -> list[Sample]:
         """The samples of these rows, which each show their item's picture."""
-        images, shown = self.images[rows].tolist(), [(item.picture,) for item in self.items]
-        metas = list(map([*map(meta_of, shown)].__getitem__, images))
+        images, (shown, own_metas) = self.images[rows].tolist(), self._shown
+        metas = list(map(own_metas.__getitem__, images))
         for name, values in meta.items():
             metas = [{name: value, **rest} for value, rest in zip(values, metas, strict=True)]
         ids, pictures = self.names[rows].tolist(), map(shown.__getitem__, images)
@@ -63,3 +66,9 @@ class Drafts(Rngs):
         """For each item, how many of these rows are its own, or the sum of their `weights`."""
         found = np.bincount(self.images[rows], weights, len(self.items))
         return list(found.astype(int).tolist())
+
+
+def _shown(items: Sequence[ImageItem]) -> tuple[list[Any], list[Any]]:
+    """The `images` and the `meta` of each item's samples."""
+    shown = [(item.picture,) for item in items]
+    return shown, [*map(meta_of, shown)]

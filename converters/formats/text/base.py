@@ -37,9 +37,9 @@ class Transcript(msgspec.Struct):
 class TextFormat(Format):
     level: TextLevel
     """Whether each transcript is a word or a line of text."""
-    illegible: re.Pattern[str] = re.compile(r"###|^\*\*\*$")
-    """A regular expression that is found in the transcripts to leave out. ### may stand for
-    only some of the characters, and SROIE writes ***."""
+    illegible: re.Pattern[str] | None = None
+    """A regular expression that is found in the transcripts to leave out. By default they are those
+    with ###, which may stand for only some of the characters, and SROIE's ***."""
 
     def offers(self) -> frozenset[str]:
         return frozenset({"ocr"})
@@ -55,18 +55,27 @@ class TextFormat(Format):
         if tuple in map(type, outline):
             outline = [v for one in outline for v in (one if isinstance(one, tuple) else (one,))]
         polygon = [] if len(outline) % 2 else pairs(outline)
-        if not legible or self.illegible.search(text.strip()):
+        if not legible or any(self._marked([text.strip()])):
             labels.illegible(polygon)
         else:
             labels.text(text, polygon, level or self.level)
 
     def quadrangles(self, texts: list[str], numbers: list[float]) -> PlainTexts:
-        """What `transcribe` would be given for an image, with eight numbers for each text."""
-        if not any(marks := list(map(self.illegible.search, map(str.strip, texts)))):
+        """What `transcribe` would be given for an image, with eight numbers for each text.
+
+        The texts come stripped.
+        """
+        if not any(marks := self._marked(texts)):
             return PlainTexts(texts, numbers, self.level)
         legible, outlines = list(map(not_, marks)), in_runs(numbers, [8] * len(texts))
         texts, numbers = [*compress(texts, legible)], [*chain(*compress(outlines, legible))]
         return PlainTexts(texts, numbers, self.level, len(legible) - len(texts))
+
+    def _marked(self, texts: list[str]) -> list[Any]:
+        """Whether each of these stripped texts is illegible."""
+        if self.illegible:
+            return [*map(self.illegible.search, texts)]
+        return ["###" in text or text == "***" for text in texts]
 
     def transcribe_all(
         self, labels: Labels, rows: Iterable[Transcript], level: TextLevel | None = None

@@ -71,7 +71,8 @@ class Icdar(TextFormat, Paired):
             return None
         before, *parts = _CORNERS.split("\n" + read_text(folder, entry.files[1], self.encoding))
         texts = [*map(str.strip, parts[1::2])]
-        if before.strip() or not "".join(texts).isprintable():  # As with a line of another form.
+        joined = "".join(texts)
+        if before.strip() or "\n" in joined or "\r" in joined:  # A line has another form.
             return None
         return self.quadrangles(texts, _decode_numbers(f"[{''.join(parts[::2])[:-1]}]"))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import msgspec
 import numpy as np
@@ -22,13 +22,13 @@ _NOWHERE = ((0.0, 0.0),)
 
 
 class _Texts(msgspec.Struct, gc=False):
-    """An image's texts as columns, with the tags of their shapes."""
+    """An image's texts as columns, with the forms that hold their shapes."""
 
     levels: Sequence[str] | str
     """Each one's level, or the one of all."""
     texts: Sequence[str]
-    boxes: Sequence[str]
-    polygons: Sequence[str]
+    boxes: str
+    polygons: str
     faults: Sequence[str] = ()
     """Why each one's outline is of no use, or "". It is empty if all are sound."""
 
@@ -57,21 +57,24 @@ class Ocr(PreparedTask):
         for number, (item, found) in enumerate(zip(items, _texts_of(items), strict=True)):
             counting.item, counting.events, kept = item, [], 0
             for level, texts, boxes, polygons in _by_level(found, counting):
-                if len(gpt := _response(texts, boxes)) > context.longest:
+                if len(gpt := markup.filled(boxes, texts)) > context.longest:
                     counting.drop(TOO_LONG, len(texts), level)
                     continue
                 rows[level, "box"][number] = gpt
                 kept += len(texts)
-                if len(gpt := _response(texts, polygons)) > context.longest:
+                if len(gpt := markup.filled(polygons, texts)) > context.longest:
                     counting.repair("polygon_response_too_long", level)
                 else:
                     rows[level, "polygon"][number] = gpt
             item.memo[self.name] = Prepared(samples := list[Sample](), kept, (), counting.events)
             made.append(samples)
+        drafts = None
         for (level, shape), gpts in rows.items():
             if gpts:
                 images, every = np.array(list(gpts)), np.arange(len(gpts))
-                drafts = Drafts(context, items, images, [""] * len(gpts), f"{level}_{shape}")
+                drafts = Drafts(
+                    context, items, images, [""] * len(gpts), f"{level}_{shape}", drafts
+                )
                 humans = drafts.wordings(shape, every, "<image>", unit=repeat(_UNITS[level]))
                 samples = drafts.samples(every, humans, gpts.values())
                 for number, sample in zip(gpts, samples, strict=True):
@@ -109,17 +112,16 @@ def _of_regions(items: Sequence[ImageItem]) -> Iterator[_Texts]:
         yield _Texts(levels[0] if same else levels, texts, boxes, polygons, faults)
 
 
-def _by_level(
-    found: _Texts, context: Context
-) -> list[tuple[str, Sequence[str], Sequence[str], Sequence[str]]]:
-    """Each level that has usable texts, with those, their boxes and their polygons."""
+def _by_level(found: _Texts, context: Context) -> list[tuple[str, Sequence[str], str, str]]:
+    """Each level that has usable texts, with those and their two forms."""
     levels, faults = found.levels, found.faults
     if isinstance(levels, str):
         if not any(faults) and are_free(found.texts):
             return [(levels, found.texts, found.boxes, found.polygons)]
         levels = [levels] * len(found.texts)
     kept: dict[str, list[tuple[str, str, str]]] = {level: [] for level in _UNITS}
-    columns = levels, found.texts, found.boxes, found.polygons, faults or repeat("")
+    boxes, polygons = markup.tags_in(found.boxes), markup.tags_in(found.polygons)
+    columns = levels, found.texts, boxes, polygons, faults or repeat("")
     for level, given, box, polygon, fault in zip(*columns, strict=False):
         try:
             text = "" if fault == "bad_polygon" else free_text(given)
@@ -129,18 +131,12 @@ def _by_level(
             context.leave_out(drop)
         else:
             kept[level].append((text, box, polygon))
-    levelled: list[Any] = [(level, *zip(*own, strict=True)) for level, own in kept.items() if own]
-    return levelled
-
-
-def _response(texts: Sequence[str], shapes: Sequence[str]) -> str:
-    """Each text once, with all its shapes."""
-    if len(set(texts)) == len(texts):
-        return markup.response(markup.groups(texts, shapes))
-    groups: dict[str, list[str]] = {text: [] for text in texts}
-    for text, shape in zip(texts, shapes, strict=True):
-        groups[text].append(shape)
-    return markup.encode_groups(groups)
+    return [
+        (level, texts, markup.form_of(own_boxes), markup.form_of(own_polygons))
+        for level, own in kept.items()
+        if own
+        for texts, own_boxes, own_polygons in [zip(*own, strict=True)]
+    ]
 
 
 TASK = Ocr()

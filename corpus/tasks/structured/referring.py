@@ -120,6 +120,7 @@ class Referring(PreparedTask):
         images = np.arange(len(items)).repeat(list(map(len, each_keys)))
         keys, texts = list(chain(*each_keys)), list(chain(*each_texts))
         made, places, counts = [], [], np.zeros(len(items), int)
+        drafts = None
         for variant, own in zip(
             self.variants, zip(*filter(None, answers), strict=True), strict=True
         ):
@@ -129,7 +130,7 @@ class Referring(PreparedTask):
                 answered = [type(one) is str for one in shapes]
                 asked, shapes = ([*compress(one, answered)] for one in (texts, shapes))
                 rows = rows[answered]
-            drafts = Drafts(context, items, images, keys, variant)
+            drafts = Drafts(context, items, images, keys, variant, drafts)
             pool, form = variant or "instruction", markup.encode_phrases(["%s"])
             humans = drafts.wordings(pool, rows, "<image>", form, phrase=asked)
             made += drafts.samples(rows, humans, markup.lone_groups(asked, shapes))

@@ -129,3 +129,14 @@ def test_digests_follow_the_folders_that_were_read(tmp_path):
     assert digests() == before
     write(tmp_path / "labels/a.txt", "12")
     assert digests() != before
+
+
+def test_only_whole_small_files_are_held_and_each_is_given_once(tmp_path):
+    contents = {"small": b"old", "cut": b"ol", "large": b"x" * 20_000}
+    for name, content in contents.items():
+        (tmp_path / name).write_bytes(content)
+    folder = Folder(str(tmp_path))
+    folder.hold({"small": 3, "cut": 3, "large": 20_000, "absent": 1})
+    for name in contents:
+        (tmp_path / name).write_bytes(b"new")
+    assert list(map(folder.read, [*contents, "small"])) == [b"old", b"new", b"new", b"new"]
