@@ -46,7 +46,7 @@ Parts = list[Any]
 
 
 class Content(NamedTuple):
-    """What some buckets hold, and how many values that is."""
+    """What some buckets hold, and how many items or attachments that is."""
 
     parts: Parts
     total: int
@@ -85,24 +85,26 @@ class _Buckets:
 
     def __init__(self) -> None:
         self._open: list[list[bytes]] = [[] for _ in range(BUCKETS)]
-        self._room = SPILL_BYTES
-        self._spilled: list[list[tuple[int, int, int]]] = [[] for _ in range(BUCKETS)]
-        """The offset, the length and the number of values of each run on disk."""
+        self._counts, self._room = [0] * BUCKETS, SPILL_BYTES
+        self._spilled: list[list[tuple[int, int]]] = [[] for _ in range(BUCKETS)]
         self._files: defaultdict[int, IO[bytes]] = defaultdict(tempfile.TemporaryFile)
 
-    def put(self, number: int, *values: bytes) -> None:
-        self._open[number] += values
-        self._use(values)
+    def put(self, number: int, content: bytes, count: int) -> None:
+        """Add `count` items or attachments to a bucket."""
+        self._open[number].append(content)
+        self._counts[number] += count
+        self._room -= len(content) + _OBJECT_BYTES
+        if self._room < 0:
+            self._spill()
 
     def scatter(self, joins: Iterable[str], values: list[bytes]) -> None:
-        """Put each value in the bucket of its join."""
-        buckets = self._open
+        """`put` each value in the bucket of its join, without the time that calls take."""
+        buckets, counts = self._open, self._counts
         for join, value in zip(joins, values, strict=True):
-            buckets[crc32(join.encode()) % BUCKETS].append(value)
-        self._use(values)
-
-    def _use(self, values: Sequence[bytes]) -> None:
-        self._room -= sum(map(len, values), _OBJECT_BYTES * len(values))
+            number = crc32(join.encode()) % BUCKETS
+            buckets[number].append(value)
+            counts[number] += 1
+        self._room -= sum(map(len, values)) + _OBJECT_BYTES * len(values)
         if self._room < 0:
             self._spill()
 
@@ -110,26 +112,23 @@ class _Buckets:
         for number, bucket in enumerate(self._open):
             if bucket:
                 file = self._files[number // _BUCKETS_PER_FILE]
-                run = file.tell(), file.write(b"".join(bucket)), len(bucket)
-                self._spilled[number].append(run)
+                self._spilled[number].append((file.tell(), file.write(b"".join(bucket))))
                 bucket.clear()
         self._room = SPILL_BYTES
 
     def take(self, numbers: range) -> Content:
         """Remove and return the content of some buckets. Take each once, in rising order."""
-        parts, total = list[bytes](), 0
+        parts: Parts = []
         for number in numbers:
             group = number // _BUCKETS_PER_FILE
-            for offset, length, count in self._spilled[number]:
+            for offset, length in self._spilled[number]:
                 self._files[group].seek(offset)
                 parts.append(self._files[group].read(length))
-                total += count
             if (number + 1) % _BUCKETS_PER_FILE == 0 and group in self._files:
                 self._files.pop(group).close()
             parts.append(b"".join(self._open[number]))
-            total += len(self._open[number])
             self._open[number].clear()
-        return Content(parts, total)
+        return Content(parts, sum(self._counts[number] for number in numbers))
 
     def close(self) -> None:
         for file in self._files.values():
@@ -153,7 +152,6 @@ class Index:
         self._admits, self._refused = admits, set[str]()
         self._folder, self._limit, self._sightings = folder, limit, sightings
         self._entries, self._attachments = _Buckets(), _Buckets()
-        self._sizes = [0] * BUCKETS
         self._joins: set[str] = set()  # Kept only under a limit.
         self._shared = b"null"
         self.cost, self._count = 0.0, 0
@@ -212,8 +210,7 @@ class Index:
         loss = lost and loss_of(lost)
         bucket = _bucket_of(join) if group is None else _bucket_of_group(*group)
         entry = _encode((join, key, size, files, stamps, record, loss))
-        self._entries.put(bucket, entry + b",")
-        self._sizes[bucket] += size
+        self._entries.put(bucket, entry + b",", size)
         self._count += 1
         self.size += size
         self.cost += size if cost is None else cost
@@ -224,7 +221,7 @@ class Index:
         The entry may be added before or after. A record whose entry never comes is counted.
         """
         rest = (b"", list(map(self._folder.stamp, files)), files) if files else ()
-        self._attachments.put(_bucket_of(join), _pack((join, _encode(record), *rest)))
+        self._attachments.put(_bucket_of(join), _pack((join, _encode(record), *rest)), 1)
 
     def attach_all(
         self, joins: Sequence[str], records: Iterable[object], bulks: Iterable[Raw] | None = None
@@ -239,8 +236,8 @@ class Index:
 
     def attach_many(self, join: str, records: Iterable[object]) -> None:
         """Attach records of one entry, in still less time."""
-        values = zip(repeat(join), map(_encode, records))
-        self._attachments.put(_bucket_of(join), *map(_pack, values))
+        values = [*map(_pack, zip(repeat(join), map(_encode, records)))]
+        self._attachments.put(_bucket_of(join), b"".join(values), len(values))
 
     def share(self, value: object) -> None:
         """Give every entry one small value, such as the class names, for `IndexEntry.shared`."""
@@ -259,8 +256,7 @@ class Index:
         with closing(self._entries), closing(self._attachments):
             for number in range(count):
                 run = range(number * width, (number + 1) * width)
-                entries, attached = self._entries.take(run).parts, self._attachments.take(run)
-                size = sum(self._sizes[bucket] for bucket in run)
+                (entries, size), attached = self._entries.take(run), self._attachments.take(run)
                 if self.full or self._refused:
                     joins = self._joins if self.full else self._refused
                     attached = attached_to(attached, joins, self.full)
@@ -269,7 +265,7 @@ class Index:
 
     def buckets(self) -> Iterator[Bucket]:
         """Every bucket in order, in place of `units`, if this is the index of an excerpt."""
-        buckets = [Bucket(size, [], [], 0, [], {}) for size in self._sizes]
+        buckets = [Bucket(0, [], [], 0, [], {}) for _ in range(BUCKETS)]
         for join in self._refused:
             buckets[_bucket_of(join)].refused.append(join)
         for join, mark in self.assumptions.firsts.items():
@@ -277,11 +273,8 @@ class Index:
         with closing(self._entries), closing(self._attachments):
             for number, bucket in enumerate(buckets):
                 run = range(number, number + 1)
-                entries = self._entries.take(run).parts
-                attachments, attached = self._attachments.take(run)
-                yield msgspec.structs.replace(
-                    bucket, entries=entries, attachments=attachments, attached=attached
-                )
+                (entries, size), attached = self._entries.take(run), self._attachments.take(run)
+                yield Bucket(size, entries, *attached, bucket.refused, bucket.firsts)
 
 
 def unit_of(
