@@ -241,12 +241,11 @@ class _Recorder(Index):
         wanted = self._wanted
         for join, record, bulk in zip(joins, records, bulks or repeat(Raw()), strict=False):
             if join in wanted:
-                packed = Raw(msgspec.msgpack.encode(memoryview(bulk)))
-                wanted[join].append(Attachment(join, msgspec.json.encode(record), packed))
+                wanted[join].append(Attachment.of(join, record, bytes(bulk)))
 
     def attach_many(self, join: str, records: Iterable[object]) -> None:
         if join in self._wanted:
-            self._wanted[join] += (Attachment(join, msgspec.json.encode(one)) for one in records)
+            self._wanted[join] += (Attachment.of(join, one) for one in records)
 
     def sample(self) -> list[IndexEntry]:
         """The entries that are kept, ready to be read."""

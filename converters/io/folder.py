@@ -22,7 +22,8 @@ from corpus.items.picture import Picture
 from corpus.paths import leaves_root
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".gif", ".ppm")
-_HELD = 16 << 10
+_SMALL_FILE = 16 << 10
+"""The length below which `Folder.hold` reads a file ahead."""
 _NOT_PLAIN = re.compile(r"[\\:\0]|^/|//|(?:^|/)\.")
 
 
@@ -255,11 +256,12 @@ class Folder:
         return zip(paths, links, self._fetcher.quick_ends(links, head), strict=False)
 
     def hold(self, lengths: Mapping[str, int]) -> None:
-        """Take the lengths of files that `read` is about to be asked for, and read the small ones.
+        """Read the small ones of these files, whose lengths are given, for `read` to hand out.
 
         On a warm disk, one loop over them is quicker than a read between other work.
         """
-        found = self.quick_ends([at for at, length in lengths.items() if length < _HELD], _HELD)
+        small = [at for at, length in lengths.items() if length < _SMALL_FILE]
+        found = self.quick_ends(small, _SMALL_FILE)
         self._held = {at: ends[0] for at, _, ends in found if ends and len(ends[0]) == lengths[at]}
 
     def prefetch(self, files: Iterable[tuple[str, str | None]]) -> None:

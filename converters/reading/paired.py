@@ -1,6 +1,5 @@
 """The base of formats with one label file for each image."""
 
-import posixpath
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,8 +18,8 @@ from corpus.items.base import Item
 
 _Group = tuple[str, list[Match], list[Match]]
 """A key in folded form, its images and its labels."""
-_Found = tuple[str, bool, int, Match]
-"""A match, after its key in folded form, whether it is an image, and its number."""
+_Found = tuple[str, bool, int, str, tuple[str, ...]]
+"""A match's path, whether it is an image, its number, its key and its captures."""
 
 
 class Pair(NamedTuple):
@@ -108,13 +107,11 @@ class Paired(Format):
         """Each key in order, with its images and labels. Sorting keeps memory bounded."""
         labels = _matches(folder, self.labels, (), self.by_name)
         images = _matches(folder, self.images, IMAGE_SUFFIXES, self.by_name)
-        matches: Iterable[_Found] = chain(labels, images)
-        if any(map(_may_fit_images, self.labels)):
-            matches = _without_masks(matches)
-        for key, same in groupby(in_sorted_order(matches), itemgetter(0)):
+        by_key = in_sorted_order(_without_masks(in_sorted_order(chain(labels, images))))
+        for key, same in groupby(by_key, itemgetter(0)):
             found: tuple[list[Match], list[Match]] = [], []
-            for _, is_photo, _, match in same:
-                found[is_photo].append(match)
+            for _, is_photo, _, path, captures in same:
+                found[is_photo].append(Match(path, captures))
             label, image = found
             if label and label[0].path in not_labels:
                 label = []
@@ -161,29 +158,22 @@ def _matches(
     """What the first pattern that matches anything finds. With `suffixes`, they are images."""
     for pattern in patterns:
         number, any_type = 0, not suffixes and pattern.endswith("*")
-        is_photo = bool(suffixes)
-        for number, match in enumerate(folder.match(pattern, suffixes), 1):
-            if by_name:
-                match = Match(match.path, match.captures[-1:])
-            key = fold(match.key)
+        for number, (path, captures) in enumerate(folder.match(pattern, suffixes), 1):
+            captures = captures[-1:] if by_name else captures
+            key = fold("/".join(filter(None, captures)))
             if any_type and key.endswith(IMAGE_SUFFIXES):
                 key = key.rpartition(".")[0]  # A mask of any image type, or with no extension.
-            yield key, is_photo, number, match
+            yield path, bool(suffixes), number, key, captures
         if number:
             return
 
 
-def _may_fit_images(pattern: str) -> bool:
-    suffix = posixpath.splitext(pattern)[1]
-    return not suffix or "*" in suffix or is_image(suffix)
-
-
-def _without_masks(matches: Iterable[_Found]) -> Iterator[_Found]:
-    """The matches without images that are labels. A mask beside its photo fits both patterns."""
+def _without_masks(by_path: Iterable[_Found]) -> Iterator[_Found]:
+    """The matches with key and path swapped. A mask beside its photo fits both patterns."""
     label = None
-    for path, is_photo, found in in_sorted_order((one[3].path, one[1], one) for one in matches):
+    for path, is_photo, number, key, captures in by_path:
         if not (is_photo and path == label):
-            yield found
+            yield key, is_photo, number, path, captures
         label = label if is_photo else path
 
 

@@ -85,7 +85,7 @@ def encode_polygons(polygons: Sequence[Sequence[Sequence[Point]]], sizes: Sequen
 class Outlines:
     """The polygons on some images, of one point or more each, as columns.
 
-    They are written as a form for each image: its tags, each after a slot for a phrase.
+    They are written as a form for each image (see `form_of`), which `filled` makes a response.
     """
 
     def __init__(
@@ -149,7 +149,7 @@ class Outlines:
 
 
 def form_of(tags: Iterable[str]) -> str:
-    """An image's tags, each after a slot for a phrase."""
+    """A form: a response that still lacks its phrases, as `, <p>%s</p><bbox>[...]</bbox>`."""
     return _SLOT.join(["", *tags])
 
 
@@ -158,7 +158,7 @@ def tags_in(form: str) -> list[str]:
 
 
 def filled(form: str, phrases: Sequence[str]) -> str:
-    """A whole response, from a form and a phrase for each of its tags. Like ones are grouped."""
+    """A response, from a form and a phrase for each of its tags. A repeated one comes once."""
     if len(set(phrases)) == len(phrases):
         return f"{form[2:]}." % tuple(phrases)
     shapes: dict[str, list[str]] = {phrase: [] for phrase in phrases}

@@ -42,6 +42,7 @@ from corpus.items.image import Point
 
 _SHAPE_FIELDS = {"boxes": "bbox", "masks": "segmentation", "keypoints": "keypoints"}
 _ABSENT = Raw()
+"""The default of an indexed field. msgspec omits only this very object, not an equal one."""
 
 
 class Coco(Format):

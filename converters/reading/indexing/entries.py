@@ -28,13 +28,21 @@ def loss_of(drop: Drop) -> tuple[str, str, str]:
 
 
 class Attachment(msgspec.Struct, array_like=True, gc=False):
-    """What `Index.attach` was given. It is stored as MessagePack, which is cut without a scan."""
+    """One record that was attached to an entry, as JSON.
+
+    Attachments are stored as MessagePack, whose lengths let a worker skip a bulk unread.
+    """
 
     join: str
     record: bytes
     packed_bulk: Raw = Raw()
     stamps: tuple[str | None, ...] = ()
     files: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, join: str, record: object, bulk: bytes = b"") -> "Attachment":
+        """An attachment that is held in memory, as a worker would unpack it."""
+        return cls(join, msgspec.json.encode(record), Raw(msgspec.msgpack.encode(bulk)))
 
     @property
     def bulk(self) -> Raw:
@@ -106,7 +114,7 @@ def stamped_files(entries: Sequence[IndexEntry]) -> Iterable[tuple[str, str | No
 
 
 def array_header(count: int) -> bytes:
-    """What makes an array of so many MessagePack values, if they follow it."""
+    """MessagePack's header for an array of `count` values."""
     return b"\xdd" + count.to_bytes(4)
 
 

@@ -35,6 +35,7 @@ _LONG_ENTRY, _FEW_FRAMES = 64, 4096
 SPILL_BYTES = 64 << 20
 """The memory at which entries, or attachments, move to disk."""
 _OBJECT_BYTES = 48
+"""What Python spends on a `bytes` in a list, besides its content."""
 _BUCKETS_PER_FILE = 32
 """Buckets in one spill file, which is deleted once read to free its disk and page cache."""
 

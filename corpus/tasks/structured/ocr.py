@@ -131,12 +131,12 @@ def _by_level(found: _Texts, context: Context) -> list[tuple[str, Sequence[str],
             context.leave_out(drop)
         else:
             kept[level].append((text, box, polygon))
-    return [
-        (level, texts, markup.form_of(own_boxes), markup.form_of(own_polygons))
-        for level, own in kept.items()
-        if own
-        for texts, own_boxes, own_polygons in [zip(*own, strict=True)]
-    ]
+    levelled: list[tuple[str, Sequence[str], str, str]] = []
+    for level, own in kept.items():
+        if own:
+            texts, own_boxes, own_polygons = zip(*own, strict=True)
+            levelled.append((level, texts, markup.form_of(own_boxes), markup.form_of(own_polygons)))
+    return levelled
 
 
 TASK = Ocr()
