@@ -8,6 +8,7 @@ import gc
 import logging
 import multiprocessing
 import os
+import socket
 import sys
 import threading
 from collections.abc import Callable
@@ -17,15 +18,16 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from corpus.errors import SnvcError
-from pipelines.execution import children
+from pipelines.execution import children, tls
 from pipelines.execution.runners import DaskRunner, hush_beam, in_thread
 
 _HOST = "127.0.0.1"
 _MAX_REPLACEMENTS = 1000
 _PRELOADED = ("pipelines.execution.transforms", "apache_beam.runners.dask.dask_runner", "dask.bag")
-_UNUSED = frozenset({"IPython", "boto3", "bson", "google.cloud", "pandas", "pymongo"})
+_UNUSED = frozenset(
+    {"IPython", "apache_beam.io.gcp", "boto3", "bson", "google.cloud", "pandas", "pymongo"}
+)
 _CONFIG = {
-    "distributed.comm.require-encryption": True,
     "distributed.scheduler.allowed-failures": 20,
     "distributed.scheduler.http.routes": [],
     # An idle worker soon takes the unit that waits behind a busy one.
@@ -84,16 +86,15 @@ class _Hider:
 
 
 def _configure() -> None:
-    """Give Dask TLS keys that only this process and its forks have, so no one else can connect."""
+    """Set Dask up, and fill the caches that each fork would otherwise fill for itself."""
     import dask
-    from distributed import Security
+    from distributed.versions import get_versions
+    from tornado.iostream import SSLIOStream
 
-    keys = Security.temporary()
-    tls = {"distributed.comm.tls.ca-file": keys.tls_ca_file}
-    for role in ("client", "scheduler", "worker"):
-        tls[f"distributed.comm.tls.{role}.cert"] = keys.tls_client_cert
-        tls[f"distributed.comm.tls.{role}.key"] = keys.tls_client_key
-    dask.config.set(_CONFIG | tls)
+    dask.config.set(_CONFIG | tls.settings())
+    get_versions()
+    with socket.socket() as unused:
+        SSLIOStream(unused)  # The first one reads all the system's certificates.
 
 
 def _fork(function: Callable[..., None], *arguments: Any) -> BaseProcess:
