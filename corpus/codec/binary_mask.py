@@ -7,14 +7,14 @@ from corpus.codec import png
 from corpus.codec.png import Colour
 from corpus.errors import Violation
 from corpus.images import DECODER_ERRORS, Size, open_image
-from corpus.masks.spans import Drawing
+from corpus.masks.spans import Drawing, Spans
 
 SEG = "<SEG>"
 BACKGROUND: Colour = (0, 0, 0)
 WHITE: Colour = (255, 255, 255)
 
-_QUEUED_PIXELS = 32 << 20
-"""The pixels that are encoded together, at a bit each."""
+_QUEUED, _RAGGED = 1 << 15, 1 << 16
+"""The spans and rows that are encoded together, and those of a mask that is better drawn whole."""
 
 encode = png.encode_spans
 
@@ -25,14 +25,20 @@ class Queue:
     def __init__(self) -> None:
         self._drawings: list[Drawing] = []
         self._targets: list[list[bytes]] = []
-        self._pixels = 0
+        self._weight = 0
 
     def targets(self, drawing: Drawing) -> list[bytes]:
         """A sample's targets: a list that holds the drawing's PNG from the next `flush` on."""
+        parts, width, height = drawing
+        weight = height
+        for part in parts:
+            weight += len(part.tops)
+        if weight >= _RAGGED:
+            return [png.encode_spans(Spans.union(parts), width, height)]
         self._drawings.append(drawing)
         self._targets.append(targets := list[bytes]())
-        self._pixels += drawing[1] * drawing[2]
-        if self._pixels >= _QUEUED_PIXELS:
+        self._weight += weight
+        if self._weight >= _QUEUED:
             self.flush()
         return targets
 
@@ -42,7 +48,7 @@ class Queue:
                 self._targets, png.encode_drawings(self._drawings), strict=True
             ):
                 targets.append(file)
-        self._drawings, self._targets, self._pixels = [], [], 0
+        self._drawings, self._targets, self._weight = [], [], 0
 
 
 def decode(content: bytes, size: Size | None = None) -> NDArray[np.bool_]:

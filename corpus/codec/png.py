@@ -9,9 +9,10 @@ import numpy as np
 from isal import isal_zlib
 from numpy.typing import NDArray
 
+from corpus.codec import sparse_deflate
 from corpus.images import MAX_PIXELS, PNG, Size, decode_at
 from corpus.masks.layers import Layers
-from corpus.masks.spans import Drawing, Spans, steps_of
+from corpus.masks.spans import Drawing, Integers, Spans, unions_of
 
 Colour = tuple[int, int, int]
 
@@ -74,9 +75,42 @@ def encode_spans(spans: Spans, width: int, height: int) -> bytes:
 
 
 def encode_drawings(drawings: Sequence[Drawing]) -> list[bytes]:
-    """What `encode_spans` gives for the union in each drawing."""
-    each = zip(steps_of(drawings, margin=1), drawings, strict=True)
-    return [_filtered(lines, width, 1, _GREY, b"") for lines, (_, width, _) in each]
+    """The PNG of the union in each drawing. Not even its filtered rows are laid out."""
+    sizes = [(width, height) for _, width, height in drawings]
+    widths, heights = np.array(sizes).T
+    strides = 1 + (widths + 7) // 8
+    places, values = _filtered_bytes(*unions_of(drawings), strides, heights)
+    each = zip(sizes, sparse_deflate.compress(places, values, strides * heights), strict=True)
+    return [_assembled(size, 1, _GREY, b"", stream) for size, stream in each]
+
+
+def _filtered_bytes(
+    spans: Spans, counts: Integers, strides: Integers, heights: Integers
+) -> tuple[Integers, Integers]:
+    """The places and values of the bytes that are not zero in the lines of several images.
+
+    Each image has so many of the spans, and its first byte is listed too. Lines above and below
+    its spans take no filter, which leaves them all zeros.
+    """
+    starts = (strides * heights).cumsum() - strides * heights
+    stride, bits = strides.repeat(counts), spans.bits()
+    offsets = (spans.columns >> 3) + (starts + 1).repeat(counts)
+    # A key is a place, and in its last byte something to add there.
+    on = (spans.tops * stride + offsets) << 8 | bits
+    off = ((spans.bottoms * stride + offsets) << 8 | -bits)[spans.bottoms < heights.repeat(counts)]
+
+    drawn = np.flatnonzero(counts)
+    firsts = (counts.cumsum() - counts)[drawn]
+    top = np.minimum.reduceat(spans.tops, firsts)
+    lines = np.minimum(np.maximum.reduceat(spans.bottoms, firsts) + 1, heights[drawn]) - top
+    rows = np.arange(lines.sum()) + (top + lines - lines.cumsum()).repeat(lines)
+    filters = (rows * strides[drawn].repeat(lines) + starts[drawn].repeat(lines)) << 8 | _UP_FILTER
+
+    keys = np.concatenate((on, off, filters, starts << 8))
+    keys.sort()
+    places = keys >> 8
+    lasts = np.flatnonzero(np.append(places[1:] != places[:-1], True))
+    return places.take(lasts), np.diff(keys.cumsum().take(lasts), prepend=0) & 255
 
 
 class Bilevel(NamedTuple):
@@ -89,7 +123,7 @@ class Bilevel(NamedTuple):
 
 @lru_cache(4)  # A row's prompt is looked at twice, and neighbouring rows share their mask.
 def inspect_spans(content: bytes) -> Bilevel | None:
-    """What a sound file of `encode_spans` holds, without drawing a pixel. None for any other."""
+    """What a black and white file of ours holds, without drawing a pixel. None for any other."""
     if content[24:26] != bytes((1, _GREY)):
         return None
     (width, height), stream = struct.unpack(">II", content[16:24]), content[41:-16]
@@ -106,11 +140,13 @@ def inspect_spans(content: bytes) -> Bilevel | None:
         return None
     lines = np.frombuffer(inflated, np.uint8).reshape(height, -1)
     padding = (1 << -width % 8) - 1
-    if (lines[:, 0] != _UP_FILTER).any() or (lines[:, -1] & padding).any():
+    if (lines[:, 0] | _UP_FILTER != _UP_FILTER).any() or (lines[:, -1] & padding).any():
         return None
-    # A line that differs from the one above means that both colours are there.
-    first, mixed = np.unpackbits(lines[0, 1:], count=width), bool(lines[1:, 1:].max(initial=0))
-    return Bilevel((width, height), mixed or not first.all(), mixed or bool(first.any()))
+    first, later = np.unpackbits(lines[0, 1:], count=width), bool(lines[1:, 1:].max(initial=0))
+    if not first.all():
+        return Bilevel((width, height), True, later or bool(first.any()))
+    # Below a white line, any difference is black.
+    return Bilevel((width, height), later, True) if lines[:, 0].all() else None
 
 
 def encode_indexed(indices: NDArray[np.uint8], colours: Sequence[Colour]) -> bytes:

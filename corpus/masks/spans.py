@@ -95,17 +95,15 @@ class Spans(NamedTuple):
     def steps(self, width: int, height: int, margin: int = 0) -> NDArray[np.uint8]:
         """Each row's packed bits minus those of the row above, after `margin` spare bytes."""
         stride = margin + (width + 7) // 8
-        return self._stepped((height + 1) * stride, margin, stride).reshape(-1, stride)[:-1]
+        steps = np.zeros((height + 1) * stride, np.uint8)
+        offsets, bits = (self.columns >> 3) + margin, self.bits()
+        np.add.at(steps, self.tops * stride + offsets, bits)
+        np.subtract.at(steps, self.bottoms * stride + offsets, bits)
+        return steps.reshape(-1, stride)[:-1]
 
-    def _stepped(
-        self, length: int, starts: int | Integers, strides: int | Integers
-    ) -> NDArray[np.uint8]:
-        """`steps` in flat bytes, given where each span's image starts and the bytes in its rows."""
-        steps = np.zeros(length, np.uint8)
-        offsets, bits = (self.columns >> 3) + starts, _BITS.take(self.columns & 7)
-        np.add.at(steps, self.tops * strides + offsets, bits)
-        np.subtract.at(steps, self.bottoms * strides + offsets, bits)
-        return steps
+    def bits(self) -> NDArray[np.uint8]:
+        """Each span's bit in its byte of a packed row."""
+        return _BITS.take(self.columns & 7)
 
     def pixels(self, box: tuple[int, int, int, int]) -> NDArray[np.bool_]:
         """The mask inside a box that holds all of it."""
@@ -119,25 +117,17 @@ Drawing = tuple[Sequence[Spans], int, int]
 """One or more sets of spans, which may overlap, and the width and height of their image."""
 
 
-def steps_of(drawings: Sequence[Drawing], margin: int) -> list[NDArray[np.uint8]]:
-    """The `steps` of the union in each drawing, in a fraction of the time that each would take."""
-    each, widths, heights = zip(*drawings, strict=True)
+def unions_of(drawings: Sequence[Drawing]) -> tuple[Spans, Integers]:
+    """The union in each drawing, one after the other, and how many spans each has."""
+    each, widths, _ = zip(*drawings, strict=True)
     parts = list(chain(*each))
     spans = Spans(*map(np.concatenate, zip(*parts, strict=True)))
-    strides = margin + (np.array(widths) + 7) // 8
-    # Side by side, each drawing has columns of its own, from a whole byte on.
-    lefts = strides.cumsum() - strides
-    columns = (8 * lefts).repeat(list(map(len, each))).repeat([len(one.tops) for one in parts])
-    columns += spans.columns
-    if len(parts) > len(drawings):
-        columns <<= 32
-        spans = Spans.merged(columns + spans.tops, columns + spans.bottoms)
-    else:
-        spans = spans._replace(columns=columns)
-    counts = np.diff(spans.columns.searchsorted(8 * lefts), append=len(spans.columns))
-    lengths = (np.array(heights) + 1) * strides
-    starts = lengths.cumsum() - lengths
-    places = (starts + margin - lefts).repeat(counts), strides.repeat(counts)
-    steps = spans._stepped(int(lengths.sum()), *places)
-    layouts = zip(heights, strides.tolist(), starts.tolist(), strict=True)
-    return [np.ndarray((rows, stride), np.uint8, steps, start) for rows, stride, start in layouts]
+    counts = np.array([len(one.tops) for one in parts])
+    if len(parts) == len(drawings):
+        return spans, counts
+    # Side by side, each drawing has columns of its own.
+    lefts = np.cumsum((0, *widths))
+    columns = (spans.columns + lefts[:-1].repeat(list(map(len, each))).repeat(counts)) << 32
+    columns, tops, bottoms = Spans.merged(columns + spans.tops, columns + spans.bottoms)
+    counts = np.diff(columns.searchsorted(lefts))
+    return Spans(columns - lefts[:-1].repeat(counts), tops, bottoms), counts

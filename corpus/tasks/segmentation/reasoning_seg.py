@@ -17,7 +17,7 @@ EXPLAINED = 0.5
 
 class ReasoningSeg(BinaryTask):
     name = "reasoning_seg"
-    version = 4
+    version = 5
     variants = ("question", "phrase")
 
     def annotations(self, item: ImageItem) -> int:

@@ -14,7 +14,7 @@ SMALLEST_SHARE = 0.01
 
 class ReferringSeg(BinaryTask):
     name = "referring_seg"
-    version = 4
+    version = 5
     variants = ("category", "expression")
 
     def annotations(self, item: ImageItem) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from corpus.codec import png
+from corpus.codec import binary_mask, png
 from corpus.masks.spans import Spans
 
 SHAPES = [(1, 1), (1, 9), (7, 1), (5, 8), (33, 65), (300, 401)]
@@ -31,9 +31,10 @@ def test_grey_and_rgb_also_from_strided_arrays(shape):
 @pytest.mark.parametrize("share", [0, 0.5, 1])
 def test_black_and_white(shape, share):
     mask = np.random.default_rng(1).random(shape) < share
-    content = png.encode_spans(Spans.of_pixels(mask), shape[1], shape[0])
-    assert_reads_as(content, np.dstack([mask * 255] * 3))
-    assert png.inspect_spans(content) == (shape[::-1], not mask.all(), mask.any())
+    spans, size = Spans.of_pixels(mask), shape[::-1]
+    for content in png.encode_spans(spans, *size), *png.encode_drawings([([spans], *size)]):
+        assert_reads_as(content, np.dstack([mask * 255] * 3))
+        assert png.inspect_spans(content) == (size, not mask.all(), mask.any())
 
 
 def bilevel(width, height, lines, cut=0):
@@ -93,4 +94,26 @@ def test_drawings_together_are_the_unions_that_each_gives_alone(most):
         truths.append(np.any(masks, axis=0))
     for content, truth in zip(png.encode_drawings(drawings), truths, strict=True):
         assert_reads_as(content, np.dstack([truth * 255] * 3))
-        assert content == png.encode_spans(Spans.of_pixels(truth), *truth.shape[::-1])
+        assert [content] == png.encode_drawings([([Spans.of_pixels(truth)], *truth.shape[::-1])])
+
+
+def test_a_box_is_drawn_wherever_it_lies():
+    rng, drawings, truths = np.random.default_rng(0), [], []
+    for _ in range(300):
+        truth = np.zeros(rng.integers(1, (9, 40)), bool)
+        rows, columns = (sorted(rng.integers(0, side + 1, 2)) for side in truth.shape)
+        truth[slice(*rows), slice(*columns)] = True
+        drawings.append(([Spans.of_pixels(truth)], *truth.shape[::-1]))
+        truths.append(truth)
+    for content, truth in zip(png.encode_drawings(drawings), truths, strict=True):
+        assert_reads_as(content, np.dstack([truth * 255] * 3))
+        shown = {(255 * int(pixel),) * 3 for pixel in truth.flat}
+        assert binary_mask.colours_of(content, truth.shape[::-1]) == shown
+
+
+def test_a_ragged_mask_is_deflated_by_its_patterns():
+    board, queue = np.indices((600, 800)).sum(axis=0) % 2 == 0, binary_mask.Queue()
+    targets = queue.targets(([Spans.of_pixels(board)], 800, 600))
+    queue.flush()
+    assert_reads_as(targets[0], np.dstack([board * 255] * 3))
+    assert len(targets[0]) < 2000
