@@ -11,8 +11,9 @@ from converters.io.excerpts import Excerpt
 from converters.io.folder import Folder
 from converters.job import Admits, Job
 from converters.reading.indexing import merging
+from converters.reading.indexing.buckets import BUCKETS
 from converters.reading.indexing.entries import array_header
-from converters.reading.indexing.index import BUCKETS, Bucket
+from converters.reading.indexing.index import Bucket
 from converters.reading.indexing.merging import Disagreement, Merger, Outline
 from corpus.errors import InputError
 from corpus.files.store import Span

@@ -4,13 +4,11 @@ Records go into buckets by a hash of their key, and a unit is a run of buckets. 
 in its unit when others come and go, and a unit's payload changes only with its own inputs.
 """
 
-import tempfile
-from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import repeat
 from math import sqrt
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import msgspec
@@ -20,11 +18,11 @@ from xxhash import xxh3_64_intdigest
 from converters.io.folder import Folder
 from converters.origins import Sightings
 from converters.reading.indexing.assumptions import Assumptions
+from converters.reading.indexing.buckets import BUCKETS, Buckets, Content, Parts
 from converters.reading.indexing.entries import END, array_header, attachments_in, loss_of
 from converters.reading.indexing.witnesses import Sampler
 from corpus.errors import Absent, Drop
 
-BUCKETS = 1024
 UNIT_COST = 1024
 _MANY_ITEMS = 16_384
 """The source size beyond which units grow with its square root, so that shards stay few."""
@@ -32,25 +30,10 @@ _STRIDE = 633
 """The step between the buckets of a name's groups: the golden section, for an even spread."""
 _LONG_ENTRY, _FEW_FRAMES = 64, 4096
 """A job of so few frames, in entries that average so many, has a unit for each bucket in use."""
-SPILL_BYTES = 64 << 20
-"""The memory at which entries, or attachments, move to disk."""
-_OBJECT_BYTES = 48
-"""What Python spends on a `bytes` in a list, besides its content."""
-_BUCKETS_PER_FILE = 32
-"""Buckets in one spill file, which is deleted once read to free its disk and page cache."""
 
 _encode, _pack = msgspec.json.Encoder().encode, msgspec.msgpack.Encoder().encode
 _view: Callable[[Raw], object] = memoryview
 """MessagePack would take a `Raw` to be in its own format."""
-Parts = list[Any]
-"""Buffers which, joined, are entries that each end with a comma, or attachments."""
-
-
-class Content(NamedTuple):
-    """What some buckets hold, and how many items or attachments that is."""
-
-    parts: Parts
-    total: int
 
 
 class Unit(NamedTuple):
@@ -81,61 +64,6 @@ def unit_count(items: int, cost: float) -> int:
     return count
 
 
-class _Buckets:
-    """Runs of encoded values, which move to disk as they grow."""
-
-    def __init__(self) -> None:
-        self._open: list[list[bytes]] = [[] for _ in range(BUCKETS)]
-        self._counts, self._room = [0] * BUCKETS, SPILL_BYTES
-        self._spilled: list[list[tuple[int, int]]] = [[] for _ in range(BUCKETS)]
-        self._files: defaultdict[int, IO[bytes]] = defaultdict(tempfile.TemporaryFile)
-
-    def put(self, number: int, content: bytes, count: int) -> None:
-        """Add `count` items or attachments to a bucket."""
-        self._open[number].append(content)
-        self._counts[number] += count
-        self._room -= len(content) + _OBJECT_BYTES
-        if self._room < 0:
-            self._spill()
-
-    def scatter(self, joins: Iterable[str], values: list[bytes]) -> None:
-        """`put` each value in the bucket of its join, without the time that calls take."""
-        buckets, counts = self._open, self._counts
-        for join, value in zip(joins, values, strict=True):
-            number = crc32(join.encode()) % BUCKETS
-            buckets[number].append(value)
-            counts[number] += 1
-        self._room -= sum(map(len, values)) + _OBJECT_BYTES * len(values)
-        if self._room < 0:
-            self._spill()
-
-    def _spill(self) -> None:
-        for number, bucket in enumerate(self._open):
-            if bucket:
-                file = self._files[number // _BUCKETS_PER_FILE]
-                self._spilled[number].append((file.tell(), file.write(b"".join(bucket))))
-                bucket.clear()
-        self._room = SPILL_BYTES
-
-    def take(self, numbers: range) -> Content:
-        """Remove and return the content of some buckets. Take each once, in rising order."""
-        parts: Parts = []
-        for number in numbers:
-            group = number // _BUCKETS_PER_FILE
-            for offset, length in self._spilled[number]:
-                self._files[group].seek(offset)
-                parts.append(self._files[group].read(length))
-            if (number + 1) % _BUCKETS_PER_FILE == 0 and group in self._files:
-                self._files.pop(group).close()
-            parts.append(b"".join(self._open[number]))
-            self._open[number].clear()
-        return Content(parts, sum(self._counts[number] for number in numbers))
-
-    def close(self) -> None:
-        for file in self._files.values():
-            file.close()
-
-
 class Index:
     """Collects a job's entries. A record is anything that msgspec writes as JSON, or a `Raw`."""
 
@@ -152,7 +80,7 @@ class Index:
         """The split that the entries go to, where that is decided already."""
         self._admits, self._refused = admits, set[str]()
         self._folder, self._limit, self._sightings = folder, limit, sightings
-        self._entries, self._attachments = _Buckets(), _Buckets()
+        self._entries, self._attachments = Buckets(), Buckets()
         self._joins: set[str] = set()  # Kept only under a limit.
         self._shared = b"null"
         self.cost, self._count = 0.0, 0
@@ -233,7 +161,7 @@ class Index:
         """
         rest: list[Any] = [] if bulks is None else [map(_view, bulks)]
         values = zip(joins, map(_encode, records), *rest, strict=True)
-        self._attachments.scatter(joins, [*map(_pack, values)])
+        self._attachments.put_all(map(crc32, map(str.encode, joins)), [*map(_pack, values)])
 
     def attach_many(self, join: str, records: Iterable[object]) -> None:
         """Attach records of one entry, in still less time."""

@@ -8,17 +8,9 @@ import numpy as np
 from msgspec import Raw
 
 from converters.io.parsing import decoder
+from converters.reading.indexing.buckets import BUCKETS, Content
 from converters.reading.indexing.entries import IndexEntry
-from converters.reading.indexing.index import (
-    BUCKETS,
-    Bucket,
-    Content,
-    Index,
-    Unit,
-    attached_to,
-    unit_count,
-    unit_of,
-)
+from converters.reading.indexing.index import Bucket, Index, Unit, attached_to, unit_count, unit_of
 
 
 class Disagreement(Exception):

@@ -5,7 +5,7 @@ import pytest
 from msgspec import Raw
 
 from converters.io.folder import Folder
-from converters.reading.indexing import index
+from converters.reading.indexing import buckets
 from converters.reading.indexing.entries import unpack
 from converters.reading.indexing.index import Index, unit_count
 from corpus.errors import Drop, Unreadable
@@ -43,7 +43,8 @@ def test_any_text_can_be_a_join_or_a_record(folder):
 
 def test_spilling_to_disk_changes_nothing(folder, monkeypatch):
     in_memory = filled(folder, KEYS)
-    monkeypatch.setattr(index, "SPILL_BYTES", 50_000)
+    monkeypatch.setattr(buckets, "RUN_BYTES", 20_000)
+    monkeypatch.setattr(buckets, "SPILL_BYTES", 50_000)
     assert filled(folder, KEYS) == in_memory
     assert contents(in_memory) == {key: [f"{key}:{turn}" for turn in range(3)] for key in KEYS}
     assert len(in_memory) == 4 and sum(unit.size for unit in in_memory) == 3000
@@ -52,7 +53,8 @@ def test_spilling_to_disk_changes_nothing(folder, monkeypatch):
 
 
 def test_memory_does_not_grow_with_the_annotations(folder, monkeypatch):
-    monkeypatch.setattr(index, "SPILL_BYTES", 1 << 20)
+    monkeypatch.setattr(buckets, "RUN_BYTES", 1 << 18)
+    monkeypatch.setattr(buckets, "SPILL_BYTES", 1 << 19)
     made, record = Index(folder), "x" * 10_000
     tracemalloc.start()
     try:
