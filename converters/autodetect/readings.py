@@ -4,9 +4,9 @@ They are learnt by running the format's `index`, so a format needs to declare no
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import compress
 from typing import Any
 
 import msgspec
@@ -19,7 +19,8 @@ from converters.formats.base import Proposal
 from converters.formats.splits import format_options
 from converters.io.folder import Folder, is_image
 from converters.reading.base import Format
-from converters.reading.indexing.entries import Attachment, IndexEntry, unpack
+from converters.reading.indexing.buckets import BUCKETS
+from converters.reading.indexing.entries import IndexEntry, pack, unpack
 from converters.reading.indexing.index import Index
 from converters.reading.paired import Pair, Paired
 from converters.reading.scene_folders import SceneFolders
@@ -210,9 +211,9 @@ class _Recorder(Index):
 
     def __init__(self, folder: Folder, wanted: Collection[str] | None = None) -> None:
         super().__init__(folder)
-        self._wanted: dict[str, list[Attachment]] = {join: [] for join in wanted or ()}
-        """The records that are attached to each entry that is kept."""
-        self._room, self._kept = _SAMPLED if wanted is None else 0, list[IndexEntry]()
+        self._wanted = set(wanted or ())
+        self._room = _SAMPLED if wanted is None else 0
+        self._kept: list[bytes] = []
         self.added: list[tuple[str, Sequence[str], int]] = []
         self.attached: dict[str, list[str]] = {}
         self.missing: list[str] = []
@@ -225,10 +226,9 @@ class _Recorder(Index):
             return
         self.added.append((join, files, size))
         if join in self._wanted or len(self._wanted) < self._room:
-            raw = Raw(msgspec.json.encode(record))
-            entry = IndexEntry(join, key, size, list(files), [None] * len(files), raw)
-            entry.attachments = self._wanted.setdefault(join, [])
-            self._kept.append(entry)
+            self._wanted.add(join)
+            entry = join, key, size, files, [None] * len(files), record
+            self._kept.append(msgspec.json.encode(entry) + b",")
 
     def attach(self, join: str, record: object, files: Sequence[str] = ()) -> None:
         if files:
@@ -238,18 +238,16 @@ class _Recorder(Index):
     def attach_all(
         self, joins: Sequence[str], records: Iterable[object], bulks: Iterable[Raw] | None = None
     ) -> None:
-        wanted = self._wanted
-        for join, record, bulk in zip(joins, records, bulks or repeat(Raw()), strict=False):
-            if join in wanted:
-                wanted[join].append(Attachment.of(join, record, bytes(bulk)))
+        kept = [*map(self._wanted.__contains__, joins)]
+        own = [*compress(joins, kept)], compress(records, kept), bulks and compress(bulks, kept)
+        super().attach_all(*own)
 
     def attach_many(self, join: str, records: Iterable[object]) -> None:
         if join in self._wanted:
-            self._wanted[join] += (Attachment.of(join, one) for one in records)
+            super().attach_many(join, records)
 
     def sample(self) -> list[IndexEntry]:
         """The entries that are kept, ready to be read."""
-        common = {Raw: Raw(self._shared)}
-        for entry in self._kept:
-            entry.common = common
-        return self._kept
+        with closing(self._attachments):
+            attached = self._attachments.take(range(BUCKETS))
+        return unpack(pack(self.shared, self._kept, attached))[0]

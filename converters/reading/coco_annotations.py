@@ -89,11 +89,11 @@ class CvatAttributes(msgspec.Struct, gc=False):
 def annotations_of(entry: IndexEntry, shape: type[Annotation]) -> Sequence[Annotation | Malformed]:
     """An entry's annotations, each with the mask that is its attachment's bulk."""
     annotations = entry.attached(shape)
-    for annotation, attachment in zip(annotations, entry.attachments, strict=True):
-        if not (mask := attachment.bulk):
+    for annotation, mask in zip(annotations, entry.bulks(), strict=True):
+        if not mask:
             continue
         if isinstance(annotation, Malformed):
-            annotation.raw = b'%b,"segmentation":%b}' % (attachment.record[:-1], mask)
+            annotation.raw = b'%b,"segmentation":%b}' % (bytes(annotation.raw)[:-1], mask)
         else:
             annotation.segmentation = mask
     return annotations

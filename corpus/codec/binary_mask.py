@@ -36,7 +36,8 @@ class Queue:
         if weight >= _RAGGED:
             return [png.encode_spans(Spans.union(parts), width, height)]
         self._drawings.append(drawing)
-        self._targets.append(targets := list[bytes]())
+        targets: list[bytes] = []
+        self._targets.append(targets)
         self._weight += weight
         if self._weight >= _QUEUED:
             self.flush()

@@ -51,7 +51,7 @@ class _Found:
 
     def add(self, number: int, unit: CachedUnit, entry: IndexEntry) -> None:
         self.units.setdefault(number, {}).setdefault(unit, []).append(entry.key)
-        records = [one.record for one in entry.attachments]
+        records = [*map(bytes, entry.all_attached(Raw))]
         parts = entry.key, entry.files, entry.stamps, entry.raw, entry.loss, records
         self.digests.append(digest(*parts, entry.common[Raw]))
 

@@ -102,7 +102,7 @@ class IndexCache:
 
     def payload_file(self, file: int) -> str:
         """The path of one of the files of payloads."""
-        return f"{self._stem}.{file}.payloads"
+        return f"{self._stem}.{file}.records"
 
     def payload(self, unit: CachedUnit) -> bytes:
         """A unit's records. Raises SnvcError if they are damaged."""

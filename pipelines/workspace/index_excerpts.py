@@ -12,7 +12,6 @@ from converters.io.folder import Folder
 from converters.job import Admits, Job
 from converters.reading.indexing import merging
 from converters.reading.indexing.buckets import BUCKETS
-from converters.reading.indexing.entries import array_header
 from converters.reading.indexing.index import Bucket
 from converters.reading.indexing.merging import Disagreement, Merger, Outline
 from corpus.errors import InputError
@@ -181,4 +180,5 @@ def forget_listings() -> None:
 
 
 def _buckets(content: bytes, count: int) -> list[Bucket]:
-    return msgspec.msgpack.decode(array_header(count) + content, type=list[Bucket])
+    array = b"\xdd" + count.to_bytes(4)  # MessagePack's header for so many values.
+    return msgspec.msgpack.decode(array + content, type=list[Bucket])

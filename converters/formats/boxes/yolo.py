@@ -100,7 +100,7 @@ class Yolo(Paired):
             return None
         # As JSON, the rows are checked and parsed in a third of the time.
         rows = "],[".join(filter(None, map(str.strip, text.splitlines()))).replace(" ", ",")
-        numbers = reduce(iadd, _decode_boxes(f"[[{rows}]]") if rows else (), list[Any]())
+        numbers: list[Any] = reduce(iadd, _decode_boxes(f"[[{rows}]]") if rows else (), [])
         try:
             names = [*map(entry.shared(Classes).names.__getitem__, numbers[::5])]
         except KeyError:

@@ -172,7 +172,8 @@ class Coco(Format):
             return None
         known, classes = entry.shared(Categories).by_id, {one.category_id for one in annotations}
         skeletons = {tuple(self._joint_names(known[one])) for one in classes} or {()}
-        joints, keypoints = skeletons.pop(), list[float]()
+        joints = skeletons.pop()
+        keypoints: list[float] = []
         for annotation in annotations:
             if skeletons or not joints or len(annotation.keypoints) != 3 * len(joints):
                 return None
@@ -187,7 +188,8 @@ class Coco(Format):
         image, things = entry.record(coco.Image), entry.shared(Categories).things
         if image.not_exhaustive_category_ids:
             return None
-        names, numbers = [], list[float]()
+        names = []
+        numbers: list[float] = []
         for annotation in annotations:
             if annotation.category_id not in things:
                 return None

@@ -89,7 +89,8 @@ class GuiJson(PerDatasetFormat):
                 labels.expression(Expression(str(number), text, [region], "gui"))
 
     def plain_elements(self, entry: IndexEntry, folder: Folder) -> PlainBoxes | None:
-        texts, numbers = [], list[float]()
+        texts = []
+        numbers: list[float] = []
         for element in entry.all_attached(Element):
             if element.data_type and element.is_reading:
                 return None

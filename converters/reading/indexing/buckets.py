@@ -3,8 +3,7 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import repeat
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 import numpy as np
 
@@ -19,52 +18,43 @@ _BUCKETS_PER_FILE = 32
 """Buckets in one spill file, which is deleted once read to free its disk and page cache."""
 
 Parts = list[Any]
-"""Buffers which, joined, are entries that each end with a comma, or attachments."""
-
-
-class Content(NamedTuple):
-    """What some buckets hold, and how many items or attachments that is."""
-
-    parts: Parts
-    total: int
+"""Buffers which, joined, are the content of some buckets."""
 
 
 class Buckets:
-    """Keeps each bucket's values in the order in which they came."""
+    """Keeps each bucket's values in the order in which they came, each followed by `end`."""
 
-    def __init__(self) -> None:
+    def __init__(self, end: bytes) -> None:
+        self._end = end
         self._values: list[bytes] = []
         self._hashes: list[int] = []
-        self._counts: list[int] = []
-        self._waiting = 0
+        self._room = RUN_BYTES
         self._runs: list[tuple[memoryview, list[int]]] = []
         """Values in the order of their buckets, with the offset of each bucket."""
-        self._totals = np.zeros(BUCKETS, int)
         self._spilled: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
         self._files: defaultdict[int, IO[bytes]] = defaultdict(tempfile.TemporaryFile)
 
-    def put(self, hashed: int, value: bytes, count: int) -> None:
-        """Add `count` items or attachments to the bucket `hashed % BUCKETS`."""
+    def put(self, hashed: int, value: bytes) -> None:
+        """Add a value to the bucket `hashed % BUCKETS`."""
         self._values.append(value)
         self._hashes.append(hashed)
-        self._counts.append(count)
-        self._waiting += len(value) + _OBJECT_BYTES
-        if self._waiting >= RUN_BYTES:
+        self._room -= len(value) + _OBJECT_BYTES
+        if self._room < 0:
             self._end_run()
 
     def put_all(self, hashes: Iterable[int], values: list[bytes]) -> None:
-        """`put` values that each count as one."""
         self._values += values
         self._hashes += hashes
-        self._counts += repeat(1, len(values))
-        self._waiting += sum(map(len, values)) + _OBJECT_BYTES * len(values)
-        if self._waiting >= RUN_BYTES:
+        self._room -= sum(map(len, values)) + _OBJECT_BYTES * len(values)
+        if self._room < 0:
             self._end_run()
 
-    def take(self, numbers: range) -> Content:
+    def take(self, numbers: range) -> Parts:
         """The content of some buckets. Take each once, in rising order."""
         if self._values:
             self._end_run()
+        if not self._spilled and not self._files:
+            return self._held(numbers)
         parts: Parts = []
         for number in numbers:
             group = number // _BUCKETS_PER_FILE
@@ -73,32 +63,32 @@ class Buckets:
                 parts.append(self._files[group].read(length))
             if (number + 1) % _BUCKETS_PER_FILE == 0 and group in self._files:
                 self._files.pop(group).close()
-            parts += self._held(number)
-        return Content(parts, int(self._totals[numbers.start : numbers.stop].sum()))
+            parts += self._held([number])
+        return parts
 
     def close(self) -> None:
         for file in self._files.values():
             file.close()
 
     def _end_run(self) -> None:
-        values, numbers = self._values, (np.array(self._hashes) % BUCKETS).astype(np.uint16)
-        lengths = np.fromiter(map(len, values), int, len(values))
+        values, count = self._values, len(self._values)
+        numbers = (np.fromiter(self._hashes, int, count) % BUCKETS).astype(np.uint16)
+        lengths = np.fromiter(map(len, values), int, count) + len(self._end)
         offsets = np.bincount(numbers + 1, lengths, BUCKETS + 1).cumsum().astype(int)
-        np.add.at(self._totals, numbers, self._counts)
-        content = b"".join(map(values.__getitem__, numbers.argsort(kind="stable").tolist()))
-        self._runs.append((memoryview(content), offsets.tolist()))
-        self._values, self._hashes, self._counts, self._waiting = [], [], [], 0
+        ordered = map(values.__getitem__, numbers.argsort(kind="stable").tolist())
+        self._runs.append((memoryview(self._end.join([*ordered, b""])), offsets.tolist()))
+        self._values, self._hashes, self._room = [], [], RUN_BYTES
         if sum(len(run) for run, _ in self._runs) >= SPILL_BYTES:
             self._spill()
 
-    def _held(self, number: int) -> Parts:
-        """What the runs have of a bucket."""
-        after = number + 1
-        return [run[at[number] : at[after]] for run, at in self._runs if at[number] < at[after]]
+    def _held(self, numbers: Iterable[int]) -> Parts:
+        """What the runs have of some buckets."""
+        runs = self._runs
+        return [run[at[n] : at[n + 1]] for n in numbers for run, at in runs if at[n] < at[n + 1]]
 
     def _spill(self) -> None:
         for number in range(BUCKETS):
-            if content := b"".join(self._held(number)):
+            if content := b"".join(self._held([number])):
                 file = self._files[number // _BUCKETS_PER_FILE]
                 self._spilled[number].append((file.tell(), file.write(content)))
         self._runs = []

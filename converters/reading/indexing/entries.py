@@ -1,23 +1,24 @@
 """The entries of an index, as a worker unpacks them from a unit."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, pairwise, repeat
 from operator import attrgetter
 from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
 from msgspec import Raw
 
 from converters.io.parsing import decoder, list_decoder
+from converters.reading.indexing.attachments import END, Attachments, Bulks, Stamped, address_of
+from converters.reading.indexing.buckets import Parts
 from converters.reading.records import Malformed, parsed
 from corpus.errors import Absent, Drop, Missing, Unlabelled, Unreadable
 
 T = TypeVar("T")
 
-END = b"\0"
-"""The byte between a payload's JSON and its attachments. No JSON holds it."""
-
+_LENGTH_BYTES = 8
 _DROPS = {kind.__name__: kind for kind in (Missing, Unreadable, Absent, Unlabelled, Drop)}
 
 
@@ -25,33 +26,6 @@ def loss_of(drop: Drop) -> tuple[str, str, str]:
     """A Drop as `IndexEntry.loss` stores it."""
     kind = next(name for name, kind in _DROPS.items() if isinstance(drop, kind))
     return kind, drop.reason, drop.detail
-
-
-class Attachment(msgspec.Struct, array_like=True, gc=False):
-    """One record that was attached to an entry, as JSON.
-
-    Attachments are stored as MessagePack, whose lengths let a worker skip a bulk unread.
-    """
-
-    join: str
-    record: bytes
-    packed_bulk: Raw = Raw()
-    stamps: tuple[str | None, ...] = ()
-    files: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, join: str, record: object, bulk: bytes = b"") -> "Attachment":
-        """An attachment that is held in memory, as a worker would unpack it."""
-        return cls(join, msgspec.json.encode(record), Raw(msgspec.msgpack.encode(bulk)))
-
-    @property
-    def bulk(self) -> Raw:
-        """The JSON that `Index.attach_all` kept apart from the record. It may be empty."""
-        return self.packed_bulk and Raw(_decode_bulk(self.packed_bulk))
-
-
-_decode_attachments = msgspec.msgpack.Decoder(list[Attachment]).decode
-_decode_bulk = msgspec.msgpack.Decoder(bytes).decode
 
 
 class IndexEntry(msgspec.Struct, array_like=True, gc=False):
@@ -66,10 +40,13 @@ class IndexEntry(msgspec.Struct, array_like=True, gc=False):
     raw: Raw
     loss: tuple[str, str, str] | None = None
     """The class, reason and detail of the Drop that stands in for reading it."""
-    attachments: Sequence[Attachment] = ()
     common: Any = None
-    attached_files: Sequence[tuple[str, str | None]] = ()
-    """The path and stamp of each file that its attachments name."""
+    attachments: Any = range(0)
+    """The places of its attachments among those of its unit."""
+    attached_json: bytes = b"[]"
+    """An array of their records."""
+    attached_files: Stamped = ()
+    """The files that they name."""
 
     def record(self, shape: type[T]) -> T:
         """The `record` that `Index.add` was given, decoded as `shape`."""
@@ -81,13 +58,16 @@ class IndexEntry(msgspec.Struct, array_like=True, gc=False):
         try:
             return [*self.all_attached(shape)]
         except msgspec.ValidationError:
-            return [parsed(one.record, shape) for one in self.attachments]
+            return [parsed(bytes(one), shape) for one in self.all_attached(Raw)]
 
     def all_attached(self, shape: type[T]) -> list[T]:
         """The same, if all fit `shape`. Else it raises msgspec's ValidationError."""
-        records = b",".join([one.record for one in self.attachments])
-        found: list[T] = list_decoder(shape)(b"[%b]" % records)
+        found: list[T] = list_decoder(shape)(self.attached_json)
         return found
+
+    def bulks(self) -> list[Raw]:
+        """The JSON that `Index.attach_all` kept apart from each record. It may be empty."""
+        return self.common[Bulks].at(self.attachments) if self.attachments else []
 
     def shared(self, shape: type[T]) -> T:
         """The value of `Index.share` as `shape`. A unit decodes it once, so it may cache things."""
@@ -113,39 +93,56 @@ def stamped_files(entries: Sequence[IndexEntry]) -> Iterable[tuple[str, str | No
     return zip(paths, [stamp for entry in entries for stamp in entry.stamps], strict=True)
 
 
-def array_header(count: int) -> bytes:
-    """MessagePack's header for an array of `count` values."""
-    return b"\xdd" + count.to_bytes(4)
-
-
-def attachments_in(array: bytes | memoryview) -> list[Attachment]:
-    return _decode_attachments(array) if array else []
+def pack(shared: bytes, entries: Parts, attachments: Attachments) -> bytes:
+    """A unit's payload. Each of its `entries` ends with a comma."""
+    heads, bulks = attachments
+    length = sum(map(len, heads)).to_bytes(_LENGTH_BYTES)
+    return b"".join((b"[", shared, b",[", *entries, b"null]]", END, length, *heads, *bulks))
 
 
 def unpack(payload: bytes) -> tuple[list[IndexEntry], dict[str, int]]:
     """A unit's entries by key, and how many attachments name each entry that does not exist."""
     end = payload.index(END)
     shared, entries = decoder(tuple[Raw, list[IndexEntry | None]]).decode(payload[:end])
-    attached: defaultdict[str, list[Attachment]] = defaultdict(list)
-    files: defaultdict[str, list[tuple[str, str | None]]] = defaultdict(list)
-    for one in attachments_in(memoryview(payload)[end + 1 :]):
-        attached[one.join].append(one)
-        if one.files:
-            files[one.join] += zip(one.files, one.stamps, strict=True)
-
-    common = {Raw: shared}
+    common: dict[Any, Any] = {Raw: shared}
     first: dict[str, IndexEntry] = {}
     for entry in entries[:-1]:
         entry.common = common
-        earlier = first.setdefault(entry.join, entry)
-        if earlier is entry:
-            entry.attachments = attached.pop(entry.join, ())
-            if files:
-                entry.attached_files = files.get(entry.join, ())
-        elif (entry.raw, entry.files) == (earlier.raw, earlier.files):
+        if (earlier := first.setdefault(entry.join, entry)) is entry:
+            continue
+        if (entry.raw, entry.files) == (earlier.raw, earlier.files):
             entry.loss = "Drop", "listed_twice", ""
         else:
             detail = f"'{entry.join}' names two items"
             entry.loss = earlier.loss = "Unreadable", "ambiguous_id", detail
-    orphans = {join: len(records) for join, records in attached.items()}
+
+    heads = end + 1 + _LENGTH_BYTES
+    bulks = heads + int.from_bytes(payload[end + 1 : heads])
+    orphans = Counter[str]()
+    if heads < bulks:
+        common[Bulks] = Bulks(payload, bulks, _hand_out(payload[heads : bulks - 1], first, orphans))
     return sorted(entries[:-1], key=attrgetter("key")), orphans
+
+
+def _hand_out(heads: bytes, entries: Mapping[str, IndexEntry], orphans: Counter[str]) -> Any:
+    """Give each entry its attachments. Returns their stored places, in the entries' order."""
+    fields = heads.split(END)
+    addresses, records = fields[::2], fields[1::2]
+    numbers = {msgspec.json.encode(join): number for number, join in enumerate(entries, 1)}
+    owners = np.fromiter(map(numbers.get, addresses, repeat(0)), int, len(addresses))
+    named: defaultdict[str, list[tuple[str, str | None]]] = defaultdict(list)
+    for place in np.flatnonzero(owners == 0).tolist():
+        join, files = address_of(addresses[place])
+        if join in entries:
+            owners[place] = numbers[msgspec.json.encode(join)]
+            entries[join].attached_files = own = named[join]
+            own += files
+        else:
+            orphans[join] += 1
+    order = owners.argsort(kind="stable")
+    records = [*map(records.__getitem__, order.tolist())]
+    ends = np.bincount(owners, minlength=len(entries) + 1).cumsum().tolist()
+    for entry, (start, end) in zip(entries.values(), pairwise(ends), strict=True):
+        entry.attachments = range(start, end)
+        entry.attached_json = b"[%b]" % b",".join(records[start:end])
+    return order

@@ -4,11 +4,10 @@ Records go into buckets by a hash of their key, and a unit is a run of buckets. 
 in its unit when others come and go, and a unit's payload changes only with its own inputs.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import repeat
 from math import sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 import msgspec
@@ -18,8 +17,9 @@ from xxhash import xxh3_64_intdigest
 from converters.io.folder import Folder
 from converters.origins import Sightings
 from converters.reading.indexing.assumptions import Assumptions
-from converters.reading.indexing.buckets import BUCKETS, Buckets, Content, Parts
-from converters.reading.indexing.entries import END, array_header, attachments_in, loss_of
+from converters.reading.indexing.attachments import Attachments, Collector
+from converters.reading.indexing.buckets import BUCKETS, Buckets, Parts
+from converters.reading.indexing.entries import loss_of, pack
 from converters.reading.indexing.witnesses import Sampler
 from corpus.errors import Absent, Drop
 
@@ -31,9 +31,7 @@ _STRIDE = 633
 _LONG_ENTRY, _FEW_FRAMES = 64, 4096
 """A job of so few frames, in entries that average so many, has a unit for each bucket in use."""
 
-_encode, _pack = msgspec.json.Encoder().encode, msgspec.msgpack.Encoder().encode
-_view: Callable[[Raw], object] = memoryview
-"""MessagePack would take a `Raw` to be in its own format."""
+_encode = msgspec.json.Encoder().encode
 
 
 class Unit(NamedTuple):
@@ -49,9 +47,8 @@ class Bucket(msgspec.Struct, array_like=True, gc=False):
 
     size: int
     entries: list[memoryview]
-    attachments: list[memoryview]
-    attached: int
-    """How many attachments those are."""
+    heads: list[memoryview]
+    bulks: list[memoryview]
     refused: list[str]
     """The joins of the entries that were not admitted."""
     firsts: dict[str, str | None]
@@ -80,7 +77,8 @@ class Index:
         """The split that the entries go to, where that is decided already."""
         self._admits, self._refused = admits, set[str]()
         self._folder, self._limit, self._sightings = folder, limit, sightings
-        self._entries, self._attachments = Buckets(), Buckets()
+        self._entries, self._attachments = Buckets(b","), Collector()
+        self._sizes = [0] * BUCKETS
         self._joins: set[str] = set()  # Kept only under a limit.
         self._shared = b"null"
         self.cost, self._count = 0.0, 0
@@ -139,7 +137,8 @@ class Index:
         loss = lost and loss_of(lost)
         bucket = _bucket_of(join) if group is None else _bucket_of_group(*group)
         entry = _encode((join, key, size, files, stamps, record, loss))
-        self._entries.put(bucket, entry + b",", size)
+        self._entries.put(bucket, entry)
+        self._sizes[bucket] += size
         self._count += 1
         self.size += size
         self.cost += size if cost is None else cost
@@ -149,8 +148,7 @@ class Index:
 
         The entry may be added before or after. A record whose entry never comes is counted.
         """
-        rest = (b"", list(map(self._folder.stamp, files)), files) if files else ()
-        self._attachments.put(_bucket_of(join), _pack((join, _encode(record), *rest)), 1)
+        self._attachments.add(join, [record], [(path, self._folder.stamp(path)) for path in files])
 
     def attach_all(
         self, joins: Sequence[str], records: Iterable[object], bulks: Iterable[Raw] | None = None
@@ -159,14 +157,11 @@ class Index:
 
         Each may have a bulk: long JSON, such as a mask, that costs a worker only if it asks for it.
         """
-        rest: list[Any] = [] if bulks is None else [map(_view, bulks)]
-        values = zip(joins, map(_encode, records), *rest, strict=True)
-        self._attachments.put_all(map(crc32, map(str.encode, joins)), [*map(_pack, values)])
+        self._attachments.add_all(joins, records, bulks)
 
     def attach_many(self, join: str, records: Iterable[object]) -> None:
         """Attach records of one entry, in still less time."""
-        values = [*map(_pack, zip(repeat(join), map(_encode, records)))]
-        self._attachments.put(_bucket_of(join), b"".join(values), len(values))
+        self._attachments.add(join, records)
 
     def share(self, value: object) -> None:
         """Give every entry one small value, such as the class names, for `IndexEntry.shared`."""
@@ -185,16 +180,17 @@ class Index:
         with closing(self._entries), closing(self._attachments):
             for number in range(count):
                 run = range(number * width, (number + 1) * width)
-                (entries, size), attached = self._entries.take(run), self._attachments.take(run)
+                entries, attached = self._entries.take(run), self._attachments.take(run)
+                size = sum(self._sizes[run.start : run.stop])
                 if self.full or self._refused:
                     joins = self._joins if self.full else self._refused
-                    attached = attached_to(attached, joins, self.full)
+                    attached = attached.among(joins, self.full)
                 if unit := unit_of(number, count, size, self.shared, entries, attached):
                     yield unit
 
     def buckets(self) -> Iterator[Bucket]:
         """Every bucket in order, in place of `units`, if this is the index of an excerpt."""
-        buckets = [Bucket(0, [], [], 0, [], {}) for _ in range(BUCKETS)]
+        buckets = [Bucket(size, [], [], [], [], {}) for size in self._sizes]
         for join in self._refused:
             buckets[_bucket_of(join)].refused.append(join)
         for join, mark in self.assumptions.firsts.items():
@@ -202,32 +198,17 @@ class Index:
         with closing(self._entries), closing(self._attachments):
             for number, bucket in enumerate(buckets):
                 run = range(number, number + 1)
-                (entries, size), attached = self._entries.take(run), self._attachments.take(run)
-                yield Bucket(size, entries, *attached, bucket.refused, bucket.firsts)
+                entries, attached = self._entries.take(run), self._attachments.take(run)
+                yield Bucket(bucket.size, entries, *attached, bucket.refused, bucket.firsts)
 
 
 def unit_of(
-    number: int, count: int, size: int, shared: bytes, entries: Parts, attached: Content
+    number: int, count: int, size: int, shared: bytes, entries: Parts, attached: Attachments
 ) -> Unit | None:
     """The unit that holds these contents of its buckets, unless they are empty."""
-    if not (any(entries) or attached.total):
+    if not (any(entries) or attached.heads):
         return None
-    parts = (b"[", shared, b",[", *entries, b"null]]", END, *_array(attached))
-    return Unit(f"{number:04d}-of-{count:04d}", size, b"".join(parts))
-
-
-def attached_to(attached: Content, joins: Container[str], wanted: bool) -> Content:
-    """The attachments whose joins are among `joins` or, unless those are `wanted`, all others."""
-    if not attached.total:
-        return attached
-    array = b"".join(_array(attached))
-    pairs = zip(attachments_in(array), msgspec.msgpack.decode(array, type=list[Raw]), strict=True)
-    kept = [raw for one, raw in pairs if (one.join in joins) == wanted]
-    return Content(kept, len(kept))
-
-
-def _array(attached: Content) -> Parts:
-    return [array_header(attached.total), *attached.parts] if attached.total else []
+    return Unit(f"{number:04d}-of-{count:04d}", size, pack(shared, entries, attached))
 
 
 def _bucket_of_group(name: str, number: int, quarter: int) -> int:

@@ -8,9 +8,10 @@ import numpy as np
 from msgspec import Raw
 
 from converters.io.parsing import decoder
-from converters.reading.indexing.buckets import BUCKETS, Content
+from converters.reading.indexing.attachments import Attachments
+from converters.reading.indexing.buckets import BUCKETS
 from converters.reading.indexing.entries import IndexEntry
-from converters.reading.indexing.index import Bucket, Index, Unit, attached_to, unit_count, unit_of
+from converters.reading.indexing.index import Bucket, Index, Unit, unit_count, unit_of
 
 
 class Disagreement(Exception):
@@ -67,10 +68,10 @@ class Merger:
             run = range(place * width, (place + 1) * width)
             buckets = [one for n in run for one in self._once([each[n] for each in excerpts])]
             entries = [part for one in buckets for part in one.entries]
-            parts = [part for one in buckets for part in one.attachments]
-            attached = Content(parts, sum(one.attached for one in buckets))
+            heads = [part for one in buckets for part in one.heads]
+            attached = Attachments(heads, [part for one in buckets for part in one.bulks])
             if refused := {join for one in buckets for join in one.refused}:
-                attached = attached_to(attached, refused, False)
+                attached = attached.among(refused, False)
             size = sum(one.size for one in buckets)
             if unit := unit_of(number, self._count, size, self._shared, entries, attached):
                 yield unit

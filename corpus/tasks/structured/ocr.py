@@ -66,7 +66,8 @@ class Ocr(PreparedTask):
                     counting.repair("polygon_response_too_long", level)
                 else:
                     rows[level, "polygon"][number] = gpt
-            item.memo[self.name] = Prepared(samples := list[Sample](), kept, (), counting.events)
+            samples: list[Sample] = []
+            item.memo[self.name] = Prepared(samples, kept, (), counting.events)
             made.append(samples)
         drafts = None
         for (level, shape), gpts in rows.items():

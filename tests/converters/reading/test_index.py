@@ -135,4 +135,4 @@ def test_a_bulk_comes_back_apart_from_its_record(folder, limit):
     made.attach("a", 4)
     (entry,), _ = unpack(next(made.units()).payload)
     assert entry.attached(int) == [0, 1, 2, 3, 4]
-    assert [bytes(one.bulk) for one in entry.attachments] == [*bulks, b""]
+    assert [*map(bytes, entry.bulks())] == [*bulks, b""]
