@@ -38,13 +38,13 @@ def plain_images(
 ) -> dict[str, PlainImage]:
     """The item of each of these entries that is plain, by the entry's `join`."""
     batch = _KINDS[kind](reader)
-    hook = getattr(reader, batch.hook)
+    hook, orientation = getattr(reader, batch.hook), reader.orientation
     paired = (entry for entry in entries if len(entry.files) == 2)
     folder.hold({one.files[1]: length_of(stamp) for one in paired if (stamp := one.stamps[1])})
     for entry in entries:
         try:
             if (given := hook(entry, folder)) and (labels := batch.labels(given)) is not None:
-                picture = read_picture(folder, entry.files[0], given.size, reader.orientation)
+                picture = read_picture(folder, entry.files[0], given.size, orientation)
                 batch.add(entry.join, given, batch.item(entry.key, picture, labels, given))
         except (Drop, msgspec.DecodeError):
             continue
@@ -58,7 +58,7 @@ class _Batch(ABC, Generic[Given]):
     """The reader's method that gives their annotations."""
 
     def __init__(self, reader: Format) -> None:
-        self._reader = reader
+        self._reader, self._class_name = reader, reader.class_names.__getitem__
         self._joins: list[str] = []
         self._first: Any = None
         """The first image's annotations, whose order and units are those of all."""
@@ -121,7 +121,7 @@ class _Boxes(_Batch[PlainBoxes]):
     hook = "plain_boxes"
 
     def labels(self, given: PlainBoxes) -> list[str] | None:
-        labels = [*map(self._reader.class_names.__getitem__, given.names)]
+        labels = [*map(self._class_name, given.names)]
         return labels if all(labels) else None
 
     def item(self, key: str, picture: Picture, labels: list[str], given: Any) -> PlainImage:

@@ -14,6 +14,8 @@ from converters.reading.indexing.entries import IndexEntry
 from converters.reading.records import Malformed, parsed
 from corpus.items.image import Box
 
+_NUMBER = re.compile(r"0|[1-9]\d*")
+
 
 class Category(msgspec.Struct):
     id: Id
@@ -40,7 +42,7 @@ class Categories(msgspec.Struct, dict=True):
         found: dict[Id | None, Category] = {}
         for category in self.listed:
             name, category.name = identifier(category.id), str(category.name)
-            found[name] = found[int(name) if re.fullmatch(r"0|[1-9]\d*", name) else name] = category
+            found[name] = found[int(name) if _NUMBER.fullmatch(name) else name] = category
         return found
 
     @cached_property

@@ -7,7 +7,9 @@ from itertools import chain, groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from converters.io.folder import IMAGE_SUFFIXES, Folder, Match, fold, is_image
+import msgspec
+
+from converters.io.folder import IMAGE_SUFFIXES, Folder, fold, is_image
 from converters.io.parsing import read_lines
 from converters.io.sorting import in_sorted_order
 from converters.reading.base import Format, Paths
@@ -16,10 +18,19 @@ from converters.reading.indexing.index import Index
 from corpus.errors import Absent, Drop, InputError, Missing, Unreadable
 from corpus.items.base import Item
 
-_Group = tuple[str, list[Match], list[Match]]
+
+class _File(msgspec.Struct, gc=False):
+    """An image or a label, with what its pattern's wildcards stood for."""
+
+    path: str
+    key: str
+    captures: tuple[str, ...]
+
+
+_Group = tuple[str, list[_File], list[_File]]
 """A key in folded form, its images and its labels."""
-_Found = tuple[str, bool, int, str, tuple[str, ...]]
-"""A match's path, whether it is an image, its number, its key and its captures."""
+_Found = tuple[str, bool, str, str, tuple[str, ...]]
+"""A key in folded form, whether the file is an image, and the fields of a _File."""
 
 
 class Pair(NamedTuple):
@@ -107,16 +118,18 @@ class Paired(Format):
         """Each key in order, with its images and labels. Sorting keeps memory bounded."""
         labels = _matches(folder, self.labels, (), self.by_name)
         images = _matches(folder, self.images, IMAGE_SUFFIXES, self.by_name)
-        by_key = in_sorted_order(_without_masks(in_sorted_order(chain(labels, images))))
-        for key, same in groupby(by_key, itemgetter(0)):
-            found: tuple[list[Match], list[Match]] = [], []
-            for _, is_photo, _, path, captures in same:
-                found[is_photo].append(Match(path, captures))
-            label, image = found
+        found: Iterable[_Found] = chain(labels, images)
+        if any(map(_may_fit_images, self.labels)):
+            found = _without_masks(found)
+        for name, same in groupby(in_sorted_order(found), itemgetter(0)):
+            kinds: tuple[list[_File], list[_File]] = [], []
+            for _, is_photo, path, key, captures in same:
+                kinds[is_photo].append(_File(path, key, captures))
+            label, image = kinds
             if label and label[0].path in not_labels:
                 label = []
             if image or label:
-                yield key, image, label
+                yield name, image, label
 
     def _listed(self, folder: Folder, known: set[str]) -> list[str]:
         paths = self.id_lists(folder)
@@ -157,25 +170,30 @@ def _matches(
 ) -> Iterator[_Found]:
     """What the first pattern that matches anything finds. With `suffixes`, they are images."""
     for pattern in patterns:
-        number, any_type = 0, not suffixes and pattern.endswith("*")
-        for number, (path, captures) in enumerate(folder.match(pattern, suffixes), 1):
+        path, any_type = None, not suffixes and pattern.endswith("*")
+        for path, captures in folder.match(pattern, suffixes, any_order=True):
             captures = captures[-1:] if by_name else captures
-            key = fold("/".join(filter(None, captures)))
-            if any_type and key.endswith(IMAGE_SUFFIXES):
-                key = key.rpartition(".")[0]  # A mask of any image type, or with no extension.
-            yield path, bool(suffixes), number, key, captures
-        if number:
+            name = fold(key := "/".join(filter(None, captures)))
+            if any_type and name.endswith(IMAGE_SUFFIXES):
+                name = name.rpartition(".")[0]  # A mask of any image type, or with no extension.
+            yield name, bool(suffixes), path, key, captures
+        if path:
             return
 
 
-def _without_masks(by_path: Iterable[_Found]) -> Iterator[_Found]:
-    """The matches with key and path swapped. A mask beside its photo fits both patterns."""
+def _may_fit_images(pattern: str) -> bool:
+    ending = pattern.rpartition("*")[2].lower()
+    return is_image(ending) or any(suffix.endswith(ending) for suffix in IMAGE_SUFFIXES)
+
+
+def _without_masks(matches: Iterable[_Found]) -> Iterator[_Found]:
+    """The matches, without images that are labels too: a mask beside its photo fits both."""
     label = None
-    for path, is_photo, number, key, captures in by_path:
+    for path, is_photo, match in in_sorted_order((one[2], one[1], one) for one in matches):
         if not (is_photo and path == label):
-            yield key, is_photo, number, path, captures
+            yield match
         label = label if is_photo else path
 
 
-def _names(folder: Folder, matches: list[Match], otherwise: str) -> str:
+def _names(folder: Folder, matches: list[_File], otherwise: str) -> str:
     return ", ".join(folder.link(match.path) for match in matches) or otherwise

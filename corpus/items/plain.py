@@ -11,6 +11,13 @@ from corpus.items.image import ImageItem, TextLevel
 class PlainImage(ImageItem, kw_only=True):
     """An image with a row for each annotation, and no `regions`, `texts` or `expressions`."""
 
+    # Empty lists would be made anew for each image.
+    regions: Any = ()
+    texts: Any = ()
+    expressions: Any = ()
+    captions: Any = ()
+    illegible: Any = ()
+
     labels: list[str]
     corners: Any = None
     """An array with the Box of each."""

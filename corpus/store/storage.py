@@ -74,7 +74,7 @@ class Storage:
     def scratch(self) -> str:
         """A new local path, from which `keep` can take a file in."""
         directory = self.full(Working.SCRATCH) if self.local else tempfile.gettempdir()
-        os.makedirs(directory, exist_ok=True)
+        _make(directory)
         return os.path.join(directory, f"snvc-{uuid.uuid4().hex}")
 
     def keep(self, scratch: str, path: str, durable: bool = True) -> None:
@@ -84,7 +84,7 @@ class Storage:
             return
         if durable:
             _sync(scratch)
-        os.makedirs(posixpath.dirname(self.full(path)), exist_ok=True)
+        _make(posixpath.dirname(self.full(path)))
         os.replace(scratch, self.full(path))
 
     def write(self, path: str, content: bytes, durable: bool = True) -> None:
@@ -144,6 +144,11 @@ class Storage:
     def _remove(self, path: str) -> None:
         with suppress(*_ABSENT):
             self.fs.rm_file(self.full(path))
+
+
+def _make(directory: str) -> None:
+    if not os.path.isdir(directory):  # One request to a mount, where `makedirs` takes three.
+        os.makedirs(directory, exist_ok=True)
 
 
 def _sync(path: str) -> None:

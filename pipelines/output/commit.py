@@ -31,9 +31,10 @@ def commit(storage: Storage, old: Manifest, new: Manifest, confirm: Callable[[],
         )
     storage.move(moves)
     confirm()
+    text = card.render(new)
     if storage.read(card.FILE_NAME) is None:  # A manifest without a card is not a valid corpus.
-        storage.write(card.FILE_NAME, card.render(new))
+        storage.write(card.FILE_NAME, text)
     storage.update(manifest.FILE_NAME, new.encode())
-    storage.update(card.FILE_NAME, card.render(new))
+    storage.update(card.FILE_NAME, text)
     storage.remove(leaving)
     storage.remove([Working.JOURNAL])

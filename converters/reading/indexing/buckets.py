@@ -28,6 +28,7 @@ class Buckets:
         self._end = end
         self._values: list[bytes] = []
         self._hashes: list[int] = []
+        self._lengths: list[int] = []
         self._room = RUN_BYTES
         self._runs: list[tuple[memoryview, list[int]]] = []
         """Values in the order of their buckets, with the offset of each bucket."""
@@ -38,14 +39,16 @@ class Buckets:
         """Add a value to the bucket `hashed % BUCKETS`."""
         self._values.append(value)
         self._hashes.append(hashed)
-        self._room -= len(value) + _OBJECT_BYTES
+        self._lengths.append(length := len(value))
+        self._room -= length + _OBJECT_BYTES
         if self._room < 0:
             self._end_run()
 
     def put_all(self, hashes: Iterable[int], values: list[bytes]) -> None:
         self._values += values
         self._hashes += hashes
-        self._room -= sum(map(len, values)) + _OBJECT_BYTES * len(values)
+        self._lengths += (lengths := [*map(len, values)])
+        self._room -= sum(lengths) + _OBJECT_BYTES * len(values)
         if self._room < 0:
             self._end_run()
 
@@ -73,11 +76,11 @@ class Buckets:
     def _end_run(self) -> None:
         values, count = self._values, len(self._values)
         numbers = (np.fromiter(self._hashes, int, count) % BUCKETS).astype(np.uint16)
-        lengths = np.fromiter(map(len, values), int, count) + len(self._end)
+        lengths = np.fromiter(self._lengths, int, count) + len(self._end)
         offsets = np.bincount(numbers + 1, lengths, BUCKETS + 1).cumsum().astype(int)
         ordered = map(values.__getitem__, numbers.argsort(kind="stable").tolist())
         self._runs.append((memoryview(self._end.join([*ordered, b""])), offsets.tolist()))
-        self._values, self._hashes, self._room = [], [], RUN_BYTES
+        self._values, self._hashes, self._lengths, self._room = [], [], [], RUN_BYTES
         if sum(len(run) for run, _ in self._runs) >= SPILL_BYTES:
             self._spill()
 
