@@ -1,9 +1,11 @@
 """ICDAR's text files: one for each image, with a line of corners and text for each region."""
 
+import csv
 import io
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Literal
 
@@ -24,6 +26,8 @@ from corpus.items.base import Item
 _SCRIPTS = "Arabic|Bangla|Chinese|Hindi|Japanese|Korean|Latin|Mixed|None|Symbols"
 _COLUMNS = {"difficult": r'[01]\s*,\s*"', "script": rf"(?:{_SCRIPTS}),"}
 _QUOTED = re.compile(r'"(.*)"')
+_CELL = re.compile(r'"[^",]*+(?:,|"")(?:[^"]|"")*+"')
+"""A text as CSV quotes it, because it holds a comma or a quote."""
 _WORD = re.compile(r"\w+")
 _CORNERS = re.compile(rf"\n({'[-0-9. ]++,' * 8})(?=[^\S\r\n]*+\S)")
 """The start of a usual line: eight plain numbers with commas, before a text."""
@@ -37,6 +41,9 @@ Fields = tuple[list[float], str, str]
 def _fields(corners: int, column: bool, line: str) -> Fields | None:
     """A line's fields, by the first separator that fits. The text may hold any of them."""
     count, line = 2 * corners, line.lstrip("\ufeff")
+    if line.startswith('"'):  # Saved as CSV, with every cell in quotes.
+        with suppress(csv.Error):
+            line = ",".join(next(csv.reader([line], strict=True)))
     for separator in (",", None, ";"):
         fields = line.split(separator, count + column)
         if len(fields) >= count + column:
@@ -50,8 +57,20 @@ def _fields(corners: int, column: bool, line: str) -> Fields | None:
     return None
 
 
+def _spreadsheet_marks(texts: Sequence[str], quoted: bool) -> str | None:
+    """What a spreadsheet may have added to a file's texts, which then cannot be told from them."""
+    for mark in ",;":
+        padded = len(texts) > 1 and mark in texts[0] and any(one[-1:] == mark for one in texts)
+        if padded and len({one.count(mark) for one in texts}) == 1:
+            return f"the '{mark}' that ends a text"
+    if quoted or '"' not in "".join(texts):
+        return None
+    special = (one for one in texts if '"' in one or "," in one)
+    return "the quotes around a text" if all(map(_CELL.fullmatch, special)) else None
+
+
 class Icdar(TextFormat, Paired):
-    version = 2
+    version = 3
 
     corners: Literal[2, 4] = 4
     """The corners on each line: 4, or 2 for the top left and bottom right of a rectangle."""
@@ -74,6 +93,8 @@ class Icdar(TextFormat, Paired):
         joined = "".join(texts)
         if before.strip() or "\n" in joined or "\r" in joined:  # A line has another form.
             return None
+        if _spreadsheet_marks(texts, self.quoted):
+            return None
         return self.quadrangles(texts, _decode_numbers(f"[{''.join(parts[::2])[:-1]}]"))
 
     def _read_lines(self, labels: Labels, lines: list[str], link: str) -> None:
@@ -81,6 +102,9 @@ class Icdar(TextFormat, Paired):
         rows = [(number, parse(line)) for number, line in enumerate(lines, 1) if line]
         if rows and not any(fields for _, fields in rows):
             problem = f"no line has {2 * self.corners} numbers and then text"
+            raise Unreadable("label_broken", f"{link}: {problem}")
+        if marks := _spreadsheet_marks([fields[-1] for _, fields in rows if fields], self.quoted):
+            problem = f"a spreadsheet may have added {marks}; use the file as it was before"
             raise Unreadable("label_broken", f"{link}: {problem}")
         quoted, rated = self.quoted, self.column == "difficult"
         for number, fields in rows:

@@ -1,5 +1,7 @@
 """The readers of transcripts, screen elements and fixed skeletons."""
 
+import csv
+import io
 import json
 import random
 
@@ -120,9 +122,42 @@ def test_icdar_text_survives_any_separator_and_any_characters(tmp_path):
 def test_icdar_quotes_and_columns(tmp_path):
     (item,) = icdar(tmp_path, '8, 12, 40, 36, "\\"A\\", b"', corners=2, quoted=True).items
     assert (item.texts[0].text, item.texts[0].polygon) == ('"A", b', QUAD)
-    (item,) = icdar(tmp_path, f'{ROW},Latin,"a,b"', column="script").items
-    assert item.texts[0].text == '"a,b"'
+    (item,) = icdar(tmp_path, f'{ROW},Latin,"a",b', column="script").items
+    assert item.texts[0].text == '"a",b'
     assert detected(tmp_path)[0][1].options["column"] == "script"
+
+
+def saved_as_csv(cells, **dialect):
+    """Lines that end in these cells, as a spreadsheet saves them: all of one width."""
+    file, width = io.StringIO(), max(map(len, cells))
+    csv.writer(file, **dialect).writerows(
+        [*FLAT, *row, *[""] * (width - len(row))] for row in cells
+    )
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("cells", "delimiter", "mark"),
+    [
+        ([["EXIT"], ["1", "000"]], ",", "the ',' that ends"),
+        ([["a", ""], ["###", ""]], ",", "the ',' that ends"),
+        ([["EXIT"], ["a", "b"]], ";", "the ';' that ends"),
+        ([["EXIT"], ["1,000"]], ",", "the quotes"),
+        ([['12" PIZZA']], ",", "the quotes"),
+    ],
+)
+def test_what_a_spreadsheet_adds_to_icdar_is_not_taken_for_text(cells, delimiter, mark, tmp_path):
+    result = icdar(tmp_path, saved_as_csv(cells, delimiter=delimiter))
+    assert not result.rows.get("ocr") and mark in str(result.lost[0].drop)
+
+
+@pytest.mark.parametrize(
+    "texts", [["Hello,"], ["Hello,", "you"], ["1,000", "2,000"], ['"EXIT"'], ['"a, b"', "1,000"]]
+)
+def test_commas_and_quotes_that_no_spreadsheet_wrote_are_text(texts, tmp_path):
+    quoted = saved_as_csv([[text] for text in texts], quoting=csv.QUOTE_ALL)
+    for content in "".join(f"{ROW},{text}\n" for text in texts), quoted:
+        assert [one.text for one in icdar(tmp_path, content).items[0].texts] == texts
 
 
 def test_a_bad_icdar_line_costs_only_itself(tmp_path):
