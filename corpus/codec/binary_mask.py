@@ -13,8 +13,8 @@ SEG = "<SEG>"
 BACKGROUND: Colour = (0, 0, 0)
 WHITE: Colour = (255, 255, 255)
 
-_QUEUED, _RAGGED = 1 << 15, 1 << 16
-"""The spans and rows that are encoded together, and those of a mask that is better drawn whole."""
+_QUEUED = 1 << 16
+"""The spans and rows that are encoded together. A mask with more is so ragged that it is drawn."""
 
 encode = png.encode_spans
 
@@ -33,7 +33,7 @@ class Queue:
         weight = height
         for part in parts:
             weight += len(part.tops)
-        if weight >= _RAGGED:
+        if weight >= _QUEUED:
             return [png.encode_spans(Spans.union(parts), width, height)]
         self._drawings.append(drawing)
         targets: list[bytes] = []

@@ -92,7 +92,8 @@ def _filtered_bytes(
     Each image has so many of the spans, and its first byte is listed too. Lines above and below
     its spans take no filter, which leaves them all zeros.
     """
-    starts = (strides * heights).cumsum() - strides * heights
+    ends = (strides * heights).cumsum()
+    starts = ends - strides * heights
     stride, bits = strides.repeat(counts), spans.bits()
     offsets = (spans.columns >> 3) + (starts + 1).repeat(counts)
     # A key is a place, and in its last byte something to add there.
@@ -106,11 +107,14 @@ def _filtered_bytes(
     rows = np.arange(lines.sum()) + (top + lines - lines.cumsum()).repeat(lines)
     filters = (rows * strides[drawn].repeat(lines) + starts[drawn].repeat(lines)) << 8 | _UP_FILTER
 
-    keys = np.concatenate((on, off, filters, starts << 8))
+    narrowest = np.min_scalar_type(ends[-1] << 8)  # It sorts quickest.
+    keys = np.concatenate((on, off, filters, starts << 8), dtype=narrowest, casting="unsafe")
     keys.sort()
     places = keys >> 8
     lasts = np.flatnonzero(np.append(places[1:] != places[:-1], True))
-    return places.take(lasts), np.diff(keys.cumsum().take(lasts), prepend=0) & 255
+    sums = keys.cumsum(dtype=narrowest).take(lasts)
+    sums[1:] -= sums[:-1].copy()
+    return places.take(lasts).astype(np.int64), (sums & 255).astype(np.int64)
 
 
 class Bilevel(NamedTuple):

@@ -23,7 +23,12 @@ from pipelines.execution.runners import DaskRunner, hush_beam, in_thread
 
 _HOST = "127.0.0.1"
 _MAX_REPLACEMENTS = 1000
-_PRELOADED = ("pipelines.execution.transforms", "apache_beam.runners.dask.dask_runner", "dask.bag")
+_PRELOADED = (
+    "pipelines.execution.transforms",
+    "corpus.store.shards",
+    "apache_beam.runners.dask.dask_runner",
+    "dask.bag",
+)
 _UNUSED = frozenset(
     {"IPython", "apache_beam.io.gcp", "boto3", "bson", "google.cloud", "pandas", "pymongo"}
 )

@@ -16,7 +16,6 @@ from corpus.errors import Drop, SnvcError
 from corpus.files import faults, tables
 from corpus.files.members import Archive
 from corpus.files.store import Store
-from corpus.store.shards import ShardWriter
 from corpus.store.storage import Storage
 from corpus.store.working import Working
 from pipelines.execution.tuning import tune
@@ -104,6 +103,8 @@ def _index(work: IndexWork) -> None:
 
 
 def _convert(work: UnitWork, trace: Refusal | None) -> None:
+    from corpus.store.shards import ShardWriter  # A command that only indexes needs no Arrow.
+
     out, settings = Storage(work.out), work.settings
     payload = IndexCache(out, work.job, settings.limit).payload(work.unit)
     job = msgspec.structs.replace(work.job, tasks=tuple(work.checkpoints))

@@ -1,6 +1,7 @@
 """The REFER toolkit's layout: a pickle or JSON list of references beside COCO instances."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -24,7 +25,9 @@ from corpus.items.base import Item
 from corpus.items.image import Expression
 from corpus.splits import SPLITS
 
-_NO_TARGET = "-1"
+_NO_TARGET = -1
+_WHOLE = re.compile("0|-?[1-9][0-9]*")
+_BATCH = 1000
 _NULL = Raw(b"null")
 _FILES = "refs(unc).p", "refs(umd).p", "grefs(unc).json", "refs(*).p"
 """The usual files of references. Of several in one folder, the first is in common use."""
@@ -47,9 +50,9 @@ class Reference(msgspec.Struct, gc=False):
         return self.split.strip().lower().startswith(section.lower())
 
     @property
-    def targets(self) -> list[str]:
-        ids = self.ann_id if isinstance(self.ann_id, list) else [self.ann_id]
-        return [one for one in map(identifier, ids) if one != _NO_TARGET]
+    def targets(self) -> list[int | str]:
+        ids = map(_key, self.ann_id) if isinstance(self.ann_id, list) else [_key(self.ann_id)]
+        return [one for one in ids if one != _NO_TARGET]
 
 
 class _Count(msgspec.Struct, gc=False):
@@ -108,30 +111,29 @@ class Refcoco(Format):
 
     def index(self, folder: Folder, index: Index) -> None:
         references = []
-        wanted: dict[tuple[str, str], list[Raw]] = {}
+        wanted: dict[tuple[int | str, int | str], list[Raw]] = {}
         for one in read_references(folder, folder.paths(self.references)[0], self.encoding):
             if one.belongs_to(self.section):
-                image_id = identifier(one.image_id)
-                targets = [wanted.setdefault((image_id, target), []) for target in one.targets]
-                references.append((image_id, (one.ref_id, one.sentences, targets)))
+                image = _key(one.image_id)
+                targets = [wanted.setdefault((image, target), []) for target in one.targets]
+                references.append((str(image), (one.ref_id, one.sentences, targets)))
         shown = {image_id for image_id, _ in references}
-        # Under both spellings of a number, so that most instances are passed over unconverted.
-        ids = {int(name) for _, name in wanted if name.isdecimal()} | {name for _, name in wanted}
 
         adder, path = coco.ImageAdder(folder, index, self.images), folder.paths(self.annotations)[0]
         with parsing(folder, path):
             shapes = {"annotations": list[_Instance]}
             for member, piece in json_stream.pieces(folder, path, self.encoding, shapes):
                 if member == "images":
-                    for image in parse_json(piece, list[coco.Image]):
-                        if identifier(image.id) in shown:
-                            adder.add(image)
+                    for record in parse_json(piece, list[coco.Image]):
+                        if identifier(record.id) in shown:
+                            adder.add(record)
                 elif member == "annotations":
                     for instance in piece:
-                        if instance.id in ids:
-                            found = wanted.get((instance.join, identifier(instance.id)), [])
+                        found = wanted.get((_key(instance.image_id), _key(instance.id)))
+                        if found is not None:
                             found.append(Raw(msgspec.json.encode(instance)))
-        index.attach_all([join for join, _ in references], [one for _, one in references])
+        for start in range(0, len(references), _BATCH):
+            index.attach_all(*zip(*references[start : start + _BATCH], strict=True))
 
     def read(self, entry: IndexEntry, folder: Folder) -> Iterator[Item]:
         labels = Labels.open(self, folder, entry.key, entry.files[0], entry.record(coco.Image).size)
@@ -168,6 +170,14 @@ def _unpickled(folder: Folder, path: str, content: bytes, encoding: str) -> list
         if sum(len(one.sentences) for one in msgspec.convert(listed, list[_Count])) > len(content):
             raise ValueError("it unfolds to more sentences than it has bytes")
         return msgspec.convert(listed, list[Reference], strict=False)
+
+
+def _key(id: Id | None) -> int | str:
+    """One form for all spellings of an id. Unlike `identifier`, it leaves the usual one as it is."""
+    if type(id) is int:
+        return id
+    name = "" if id is None else identifier(id)
+    return int(name) if _WHOLE.fullmatch(name) else name
 
 
 def _only(annotations: list[Raw]) -> Raw:

@@ -130,9 +130,8 @@ def test_icdar_quotes_and_columns(tmp_path):
 def saved_as_csv(cells, **dialect):
     """Lines that end in these cells, as a spreadsheet saves them: all of one width."""
     file, width = io.StringIO(), max(map(len, cells))
-    csv.writer(file, **dialect).writerows(
-        [*FLAT, *row, *[""] * (width - len(row))] for row in cells
-    )
+    rows = [[*FLAT, *row, *[""] * (width - len(row))] for row in cells]
+    csv.writer(file, **dialect).writerows(rows)
     return file.getvalue()
 
 
