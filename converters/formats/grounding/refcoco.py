@@ -173,7 +173,7 @@ def _unpickled(folder: Folder, path: str, content: bytes, encoding: str) -> list
 
 
 def _key(id: Id | None) -> int | str:
-    """One form for all spellings of an id. Unlike `identifier`, it leaves the usual one as it is."""
+    """One form for all spellings of an id. It is quicker than `identifier` for a number."""
     if type(id) is int:
         return id
     name = "" if id is None else identifier(id)
