@@ -99,10 +99,11 @@ class DaskRunner(BeamRunner):
         with self._starting:  # Beam builds one pipeline at a time.
             import dask
 
-            from pipelines.execution import transforms
+            from pipelines.execution import dask_graph, transforms
 
             pipeline = transforms.pipeline_of(work, self.arguments, reshuffle=False)
-            with dask.annotate(priority=transforms.priorities(work, self._sent)):
+            priority = transforms.priorities(work, self._sent)
+            with dask.annotate(priority=priority), dask.config.set(bag_optimize=dask_graph.fused):
                 result = pipeline.run(test_runner_api=False)  # Dask needs no portable form.
             self._sent += len(work)
             self._clients.append(client := result.client)

@@ -136,3 +136,33 @@ def test_a_bulk_comes_back_apart_from_its_record(folder, limit):
     (entry,), _ = unpack(next(made.units()).payload)
     assert entry.attached(int) == [0, 1, 2, 3, 4]
     assert [*map(bytes, entry.bulks())] == [*bulks, b""]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_way_to_attach_keeps_records_bulks_and_files_together(folder, seed, monkeypatch):
+    monkeypatch.setattr(buckets, "RUN_BYTES", 3000)
+    monkeypatch.setattr(buckets, "SPILL_BYTES", 5000)
+    rng, keys = random.Random(seed), [*KEYS[:30], "", "\0", "7"]
+    made, expected = Index(folder, admits=lambda path: path != "7"), {key: [] for key in keys}
+    for key in keys[1:]:
+        made.add(key, files=[key if key == "7" else "a.jpg"])
+    for turn in range(200):
+        key, way = rng.choice(keys), rng.randrange(4)
+        if way == 0:
+            made.attach(key, turn, [f"{turn}.png"])
+            expected[key].append((turn, b"", f"{turn}.png"))
+        elif way == 1:
+            made.attach_many(key, records := ["\0"] * rng.randrange(3))
+            expected[key] += [(one, b"", None) for one in records]
+        else:
+            joins, bulks = rng.choices(keys, k=3), [b"[%d]" % rng.randrange(999) for _ in range(3)]
+            made.attach_all(joins, [turn] * 3, map(Raw, bulks) if way == 2 else None)
+            for join, bulk in zip(joins, bulks, strict=True):
+                expected[join].append((turn, bulk * (way == 2), None))
+    (unit,) = made.units()
+    entries, orphans = unpack(unit.payload)
+    assert orphans == {keys[0]: len(expected[keys[0]])} and len(entries) == len(keys) - 2
+    for entry in entries:
+        own = zip(entry.attached(object), map(bytes, entry.bulks()), strict=True)
+        assert list(own) == [one[:2] for one in expected[entry.key]]
+        assert list(entry.attached_files) == [(f, None) for *_, f in expected[entry.key] if f]
