@@ -64,6 +64,12 @@ def test_refcoco_keeps_subsets_and_splits_apart(tmp_path):
     assert all((decoded(row).segments[0].mask == rectangle(*LEFT)).all() for row in rows)
 
 
+@pytest.mark.parametrize(("image", "target"), [("1", "2"), (1.0, 2.0), (1, ["2", "-1", -1])])
+def test_references_may_spell_ids_in_other_ways_than_instances(image, target, tmp_path):
+    result = detected(refer(tmp_path, [reference(1, image, target, sentences=["cat"])]))
+    assert answers(result) == [f"<p>cat</p>{RIGHT_BOX}."]
+
+
 def test_a_python_2_pickle(tmp_path):
     content = (
         b"(lp0\n(dp1\nS'ref_id'\nI1\nsVimage_id\nL1L\nsS'ann_id'\nI2\nsS'split'\nS'train'\n"
