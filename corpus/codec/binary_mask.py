@@ -14,7 +14,10 @@ BACKGROUND: Colour = (0, 0, 0)
 WHITE: Colour = (255, 255, 255)
 
 _QUEUED = 1 << 16
-"""The spans and rows that are encoded together. A mask with more is so ragged that it is drawn."""
+"""How many spans and rows, counted together, wait to be encoded.
+
+A mask that alone has so many is too ragged to deflate from its outline.
+"""
 
 encode = png.encode_spans
 

@@ -144,7 +144,8 @@ def inspect_spans(content: bytes) -> Bilevel | None:
         return None
     lines = np.frombuffer(inflated, np.uint8).reshape(height, -1)
     padding = (1 << -width % 8) - 1
-    if (lines[:, 0] | _UP_FILTER != _UP_FILTER).any() or (lines[:, -1] & padding).any():
+    other_filters = lines[:, 0] & (255 - _UP_FILTER)  # Than Up, or none.
+    if other_filters.any() or (lines[:, -1] & padding).any():
         return None
     first, later = np.unpackbits(lines[0, 1:], count=width), bool(lines[1:, 1:].max(initial=0))
     if not first.all():

@@ -28,6 +28,7 @@ from corpus.splits import SPLITS
 _NO_TARGET = -1
 _WHOLE = re.compile("0|-?[1-9][0-9]*")
 _BATCH = 1000
+"""The references that are attached at once. Each is copied with its masks."""
 _NULL = Raw(b"null")
 _FILES = "refs(unc).p", "refs(umd).p", "grefs(unc).json", "refs(*).p"
 """The usual files of references. Of several in one folder, the first is in common use."""

@@ -2,20 +2,20 @@
 
 They are stored as two runs of JSON values. The heads have each one's address and its record, and
 the bulks a long value that few workers ask for. So no Python object stands for an attachment.
+An address is the entry's join or, if the attachment names files, the join and those files.
 """
 
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
-from zlib import crc32
 
 import msgspec
 import numpy as np
 from msgspec import Raw
 from numpy.typing import NDArray
 
-from converters.reading.indexing.buckets import Buckets, Parts
+from converters.reading.indexing.buckets import Buckets, Parts, bucket_of, hashes_of
 
 END = b"\0"
 """The byte after each value. No JSON holds it."""
@@ -56,14 +56,14 @@ class Collector:
     def add(self, join: str, records: Iterable[object], files: Stamped = ()) -> None:
         """Add records of one entry, which each name these files."""
         if encoded := [*map(_encode, records)]:
-            start, hashed = _encode((join, files) if files else join) + END, crc32(join.encode())
-            self._heads.put(hashed, start + (END + start).join(encoded))
-            self._bulks.put(hashed, END * (len(encoded) - 1))
+            start, bucket = _encode((join, files) if files else join) + END, bucket_of(join)
+            self._heads.put(bucket, start + (END + start).join(encoded))
+            self._bulks.put(bucket, END * (len(encoded) - 1))
 
     def add_all(
         self, joins: Sequence[str], records: Iterable[object], bulks: Iterable[Raw] | None
     ) -> None:
-        hashes = [*map(crc32, map(str.encode, joins))]
+        hashes = hashes_of(joins)
         heads = zip(map(_encode, joins), map(_encode, records), strict=True)
         self._heads.put_all(hashes, [*map(END.join, heads)])
         # A Raw would keep all the text around it in memory.

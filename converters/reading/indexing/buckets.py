@@ -4,6 +4,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import IO, Any
+from zlib import crc32
 
 import numpy as np
 
@@ -19,6 +20,16 @@ _BUCKETS_PER_FILE = 32
 
 Parts = list[Any]
 """Buffers which, joined, are the content of some buckets."""
+
+
+def bucket_of(join: str) -> int:
+    """The bucket of an entry, and of the attachments that name it."""
+    return crc32(join.encode()) % BUCKETS
+
+
+def hashes_of(joins: Iterable[str]) -> list[int]:
+    """What `Buckets.put_all` takes for `bucket_of` each join, without the time that calls take."""
+    return [*map(crc32, map(str.encode, joins))]
 
 
 class Buckets:

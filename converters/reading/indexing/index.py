@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from math import sqrt
 from typing import NamedTuple
-from zlib import crc32
 
 import msgspec
 from msgspec import Raw
@@ -18,7 +17,7 @@ from converters.io.folder import Folder
 from converters.origins import Sightings
 from converters.reading.indexing.assumptions import Assumptions
 from converters.reading.indexing.attachments import Attachments, Collector
-from converters.reading.indexing.buckets import BUCKETS, Buckets, Parts
+from converters.reading.indexing.buckets import BUCKETS, Buckets, Parts, bucket_of
 from converters.reading.indexing.entries import loss_of, pack
 from converters.reading.indexing.witnesses import Sampler
 from corpus.errors import Absent, Drop
@@ -49,6 +48,7 @@ class Bucket(msgspec.Struct, array_like=True, gc=False):
     entries: list[memoryview]
     heads: list[memoryview]
     bulks: list[memoryview]
+    """With `heads`, its `Attachments`."""
     refused: list[str]
     """The joins of the entries that were not admitted."""
     firsts: dict[str, str | None]
@@ -135,7 +135,7 @@ class Index:
         if self._sightings:
             self._sightings.add(names)
         loss = lost and loss_of(lost)
-        bucket = _bucket_of(join) if group is None else _bucket_of_group(*group)
+        bucket = bucket_of(join) if group is None else _bucket_of_group(*group)
         entry = _encode((join, key, size, files, stamps, record, loss))
         self._entries.put(bucket, entry)
         self._sizes[bucket] += size
@@ -192,9 +192,9 @@ class Index:
         """Every bucket in order, in place of `units`, if this is the index of an excerpt."""
         buckets = [Bucket(size, [], [], [], [], {}) for size in self._sizes]
         for join in self._refused:
-            buckets[_bucket_of(join)].refused.append(join)
+            buckets[bucket_of(join)].refused.append(join)
         for join, mark in self.assumptions.firsts.items():
-            buckets[_bucket_of(join)].firsts[join] = mark
+            buckets[bucket_of(join)].firsts[join] = mark
         with closing(self._entries), closing(self._attachments):
             for number, bucket in enumerate(buckets):
                 run = range(number, number + 1)
@@ -214,7 +214,3 @@ def unit_of(
 def _bucket_of_group(name: str, number: int, quarter: int) -> int:
     # Groups are few and their names alike, which a CRC would crowd together.
     return ((xxh3_64_intdigest(name.encode()) + number * _STRIDE) % BUCKETS) ^ quarter
-
-
-def _bucket_of(join: str) -> int:
-    return crc32(join.encode()) % BUCKETS
