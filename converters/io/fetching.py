@@ -127,19 +127,27 @@ class Fetcher:
         pace, tree = self.pace, self.tree
         if pace.slow and paths:
             self._begin(paths[0], whole=False)
-        if not tree.store.local or tree.archives or self._any_packed:
+        if not paths or not tree.store.local or tree.archives or self._any_packed:
             return
-        root = tree.full("")
-        for path in paths:
-            if pace.slow:
-                return
-            began = perf_counter()
-            try:
-                ends = _local_ends(root + path, True, head)
-            except OSError:  # Whoever reads it then meets the error, where it is understood.
-                ends = None
-            pace.note(began)
-            yield ends
+        # The path to the folder that they share is walked only once.
+        shared = "".join(os.path.commonprefix(paths).rpartition("/")[:2])
+        try:
+            folder = os.open(tree.full(shared), os.O_RDONLY)
+        except OSError:  # Whoever reads a file then meets the error, where it is understood.
+            return
+        try:
+            for path in paths:
+                if pace.slow:
+                    return
+                began = perf_counter()
+                try:
+                    ends = _local_ends(path.removeprefix(shared), True, head, folder)
+                except OSError:
+                    ends = None
+                pace.note(began)
+                yield ends
+        finally:
+            os.close(folder)
 
     def _read(self, path: str) -> bytes:
         if packed := self._packed(path):
@@ -274,8 +282,8 @@ def _ends_of(content: bytes) -> Ends:
     return head, head if len(head) < HEAD_BYTES else content[-_tail_bytes(head) :], len(content)
 
 
-def _local_ends(full: str, tail: bool, most: int = HEAD_BYTES) -> Ends:
-    descriptor = os.open(full, os.O_RDONLY)  # Thrice as fast as open().
+def _local_ends(path: str, tail: bool, most: int = HEAD_BYTES, folder: int | None = None) -> Ends:
+    descriptor = os.open(path, os.O_RDONLY, dir_fd=folder)  # Thrice as fast as open().
     try:
         head = os.read(descriptor, most)
         if not tail or len(head) < most:

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
+from operator import attrgetter
 from typing import BinaryIO, NamedTuple
 
 from converters.io.excerpts import Excerpt
@@ -24,6 +26,7 @@ from corpus.paths import leaves_root
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".gif", ".ppm")
 _SMALL_FILE = 16 << 10
 """The length below which `Folder.hold` reads a file ahead."""
+_MATCHES = 256
 _NOT_PLAIN = re.compile(r"[\\:\0]|^/|//|(?:^|/)\.")
 
 
@@ -188,21 +191,29 @@ class Folder:
         `*` stands for part of a name and `**` for any number of folders. Unless the pattern ends in
         one of `suffixes`, it is followed by any of them. With `any_order`, the first comes sooner.
         """
+        for paths, captures in self.match_columns(pattern, suffixes, any_order):
+            yield from map(Match, paths, captures)
+
+    def match_columns(
+        self, pattern: str, suffixes: Sequence[str] = (), any_order: bool = False
+    ) -> Iterator[tuple[list[str], list[tuple[str, ...]]]]:
+        """The paths and captures that `match` gives, many at a time."""
         if not suffixes or pattern.lower().endswith(tuple(suffixes)):
             suffixes = ()
         parts = [part for part in pattern.split("/") if part not in ("", ".")]
         start = Match("/" if pattern.startswith("/") else "", ())
         if pattern.endswith("/") or not parts:
-            yield from self._folders(start, parts)
+            yield from (([path], [captures]) for path, captures in self._folders(start, parts))
             return
         if parts[-1] == "**":
             parts.append("*")
         for directory, captures in self._folders(start, parts[:-1]):
-            listing = self.listing(directory)
-            for name, found in _matching(
-                parts[-1], listing.files, tuple(suffixes), any_order or listing.on_disk
-            ):
-                yield Match(join(directory, name), captures + found)
+            listing, prefix = self.listing(directory), join(directory, "")
+            in_order = any_order or listing.on_disk
+            found = iter(_matching(parts[-1], listing.files, tuple(suffixes), in_order))
+            while some := list(islice(found, _MATCHES)):
+                paths = [prefix + one.string for one in some]
+                yield paths, [captures + one.groups() for one in some]
 
     def paths(self, patterns: Iterable[str], suffixes: Sequence[str] = ()) -> list[str]:
         """The paths that `match` gives for the first of `patterns` that has any."""
@@ -321,9 +332,9 @@ class Folder:
                 yield from self._folders(Match(below, (*start.captures, capture)), parts[1:])
         else:
             matches = list(_matching(parts[0], self.listing(start.path).folders, ()))
-            paths = self._listed_ahead(start.path, [name for name, _ in matches])
-            for path, (_, found) in zip(paths, matches, strict=True):
-                yield from self._folders(Match(path, start.captures + found), parts[1:])
+            paths = self._listed_ahead(start.path, [one.string for one in matches])
+            for path, found in zip(paths, matches, strict=True):
+                yield from self._folders(Match(path, start.captures + found.groups()), parts[1:])
 
     def descend(self, directory: str) -> Iterator[str]:
         """A folder, and every folder below it. A forbidden one joins `problems`."""
@@ -361,9 +372,8 @@ def _either_form(text: str) -> str:
 
 def _matching(
     part: str, names: Iterable[str], suffixes: tuple[str, ...], in_order: bool = False
-) -> Iterable[tuple[str, tuple[str, ...]]]:
+) -> Iterable[re.Match[str]]:
     if "*" not in part and not suffixes and part in names:
-        return [(part, ())]
+        names = [part]
     found = filter(None, map(_expression(part, suffixes).fullmatch, names))
-    pairs = ((match.string, match.groups()) for match in found)
-    return pairs if in_order else sorted(pairs)
+    return found if in_order else sorted(found, key=attrgetter("string"))

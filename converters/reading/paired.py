@@ -3,7 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
+from itertools import chain, groupby, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -170,14 +170,15 @@ def _matches(
 ) -> Iterator[_Found]:
     """What the first pattern that matches anything finds. With `suffixes`, they are images."""
     for pattern in patterns:
-        path, any_type = None, not suffixes and pattern.endswith("*")
-        for path, captures in folder.match(pattern, suffixes, any_order=True):
-            captures = captures[-1:] if by_name else captures
-            name = fold(key := "/".join(filter(None, captures)))
-            if any_type and name.endswith(IMAGE_SUFFIXES):
-                name = name.rpartition(".")[0]  # A mask of any image type, or with no extension.
-            yield name, bool(suffixes), path, key, captures
-        if path:
+        paths, any_type = None, not suffixes and pattern.endswith("*")
+        for paths, each in folder.match_columns(pattern, suffixes):
+            captures = [one[-1:] for one in each] if by_name else each
+            keys = ["/".join(filter(None, one)) for one in captures]
+            names = map(fold, keys)
+            if any_type:  # A mask of any image type, or with no extension.
+                names = (one.rpartition(".")[0] if is_image(one) else one for one in names)
+            yield from zip(names, repeat(bool(suffixes)), paths, keys, captures)
+        if paths:
             return
 
 

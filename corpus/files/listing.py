@@ -7,20 +7,18 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
-from time import perf_counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest, xxh3_128_hexdigest
 
 from corpus.errors import Drop
 from corpus.files.index import MemberIndex
 from corpus.files.members import Archive, Member
-from corpus.files.store import THREADS, Stamps, concurrently, local_stamp
+from corpus.files.store import Stamps, local_stamp, local_stamps
 
 MANY_MEMBERS = 500_000
 """The number of a folder's members above which their names are left on disk."""
 _PACKED = ":@"
-_TIMED, _SLOW_STAT_SECONDS = 7, 0.0001
 
 
 def fold(name: str) -> str:
@@ -54,7 +52,10 @@ class Listing:
         loose_folders: Collection[str],
         mounts: Sequence[Mount] = (),
         problems: Sequence[tuple[Archive, Drop]] = (),
+        full: str = "",
     ) -> None:
+        """`full` is the directory's path on its disk, if any of the `loose` stamps is empty."""
+        self._full = full
         self.loose, self.loose_folders, self.mounts = loose, frozenset(loose_folders), mounts
         self.problems = problems
         """What could not be listed of the archives in this directory and in those above it."""
@@ -77,9 +78,10 @@ class Listing:
     def stamp(self, name: str) -> str | None:
         """A file's length, a colon, and something that changes whenever the file does."""
         stamp = self._stamps.get(name)
-        if stamp is None or isinstance(stamp, str):
-            return stamp
-        return local_stamp(stamp.stat())
+        if stamp == "":
+            stamp = self.loose[name] or local_stamp(os.stat(f"{self._full}/{name}"))
+            self.loose[name] = stamp
+        return stamp
 
     def members(self, name: str) -> list[tuple[Archive, Member]]:
         """The members that would be unpacked to this name."""
@@ -93,10 +95,9 @@ class Listing:
     def digest(self) -> str:
         """A hash that changes whenever a name, a stamp or a problem does."""
         loose, total = self.loose, 0
-        _stat_ahead([entry for entry in loose.values() if not isinstance(entry, str)])
+        if unasked := [name for name, stamp in loose.items() if not stamp]:
+            loose.update(zip(unasked, local_stamps(f"{self._full}/", unasked), strict=True))
         for name, stamp in loose.items():  # A sum needs no order, and so no sorting.
-            if not isinstance(stamp, str):
-                stamp = loose[name] = local_stamp(stamp.stat())
             total += xxh3_64_intdigest(f"{name}/{stamp}".encode("utf-8", "surrogateescape"))
         lines = [str(total), *sorted(self.loose_folders)]
         lines += [mark for mount in self.mounts for mark in mount.members.marks]
@@ -135,23 +136,11 @@ class Listing:
         return {**stamps, **self.loose}
 
 
-def _stat_ahead(entries: list[os.DirEntry[str]]) -> None:
-    """Ask for many files' status at once, if each answer is a trip over a network."""
-    waits = []
-    for entry in entries[:_TIMED] if len(entries) > 2 * _TIMED else ():
-        began = perf_counter()
-        entry.stat()
-        waits.append(perf_counter() - began)
-    if waits and sorted(waits)[_TIMED // 2] > _SLOW_STAT_SECONDS:
-        shares = (entries[start::THREADS] for start in range(THREADS))
-        concurrently(lambda share: all(entry.stat() for entry in share), shares)
-
-
-class _StampsOnDisk(Mapping[str, Any]):
+class _StampsOnDisk(Mapping[str, str]):
     def __init__(self, loose: Stamps, mounts: Sequence[Mount]) -> None:
         self._loose, self._mounts = loose, mounts
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> str:
         if name in self._loose:
             return self._loose[name]
         stamp = "".join(

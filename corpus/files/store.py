@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
 import fsspec
@@ -23,10 +24,11 @@ THREADS = 32
 """How many blocking requests are made at once."""
 _S3_CONNECTIONS = 100
 """As many as gcsfs keeps. The client's own default is 10."""
+_TIMED, _SLOW_STAT_SECONDS = 7, 0.0001
 _CLUTTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
 
-Stamps = dict[str, str | os.DirEntry[str]]
-"""Each file's stamp by its name, or the entry to ask for it later, since asking is costly."""
+Stamps = dict[str, str]
+"""Each file's stamp by its name. On a disk it is empty at first, since asking for it is costly."""
 
 
 class Span(NamedTuple):
@@ -50,6 +52,29 @@ def length_of(stamp: str) -> int:
 def local_stamp(status: os.stat_result) -> str:
     # Tools that edit a file can keep its modification time, but not its change time.
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def local_stamps(directory: str, names: Sequence[str]) -> list[str]:
+    """The stamps of some files in a folder, asked for at once if each is a trip over a network."""
+    descriptor = os.open(directory, os.O_RDONLY)  # The folder's own path is then walked only once.
+
+    def stamps(some: Sequence[str]) -> list[str]:
+        return [local_stamp(os.stat(name, dir_fd=descriptor)) for name in some]
+
+    def seconds(name: str) -> float:
+        began = perf_counter()
+        stamps([name])
+        return perf_counter() - began
+
+    try:
+        few = len(names) <= 2 * _TIMED
+        if few or sorted(map(seconds, names[:_TIMED]))[_TIMED // 2] <= _SLOW_STAT_SECONDS:
+            return stamps(names)
+        step = len(names) // THREADS + 1
+        shares = (names[start : start + step] for start in range(0, len(names), step))
+        return [stamp for share in concurrently(stamps, shares) for stamp in share]
+    finally:
+        os.close(descriptor)
 
 
 def concurrently(function: Callable[[T], R], items: Iterable[T], threads: int = THREADS) -> list[R]:
@@ -231,12 +256,12 @@ def _scan_local(full: str) -> tuple[Stamps, list[str]]:
     folders = []
     with os.scandir(full) as entries:  # fsspec's listing costs several times as much for each file.
         for entry in entries:
-            if not is_visible(entry.name) or (entry.is_symlink() and _dead_end(entry)):
+            if not is_visible(name := entry.name) or (entry.is_symlink() and _dead_end(entry)):
                 continue
             if entry.is_file():
-                files[entry.name] = entry
+                files[name] = ""
             elif entry.is_dir():
-                folders.append(entry.name)
+                folders.append(name)
     return files, folders
 
 

@@ -16,7 +16,7 @@ from corpus.files.listing import Listing, Mount
 from corpus.files.members import IN_TAR, Archive, Member
 from corpus.files.packed import Packed
 from corpus.files.scans import Scan, recall, remember
-from corpus.files.store import Store, concurrently, is_visible, local_stamp
+from corpus.files.store import Store, concurrently, is_visible
 
 CACHED_NAMES = 3_000_000
 _NAMES_OF_A_LISTING = 20
@@ -156,9 +156,9 @@ class Tree:
         files, folders = self._scan(directory)
         archives = []
         for name in sorted(filter(tables.is_archive, files)):
-            link, entry = posixpath.join(directory, name), files[name]
-            stamp = entry if isinstance(entry, str) else local_stamp(entry.stat())
-            archive = Archive(self.store, self.full(link), stamp, link)
+            link = posixpath.join(directory, name)
+            files[name] = files[name] or self.store.stamp(self.full(link))
+            archive = Archive(self.store, self.full(link), files[name], link)
             if self.store.local and not os.access(archive.full, os.R_OK):
                 problems.append((archive, Drop("archive_broken", f"{link} may not be read")))
             else:
@@ -168,7 +168,7 @@ class Tree:
         if index := self._indexes.get(directory):
             mounts.append(Mount(index, ""))
             problems += index.problems
-        return Listing(files, folders, mounts, problems)
+        return Listing(files, folders, mounts, problems, self.full(directory))
 
     def _scan(self, directory: str) -> Scan:
         full, begun = self.full(directory), self._scans.pop(directory, None)

@@ -18,7 +18,7 @@ from converters.io.wrappers import with_wrappers
 from corpus.errors import InputError, SnvcError
 from corpus.files import cache
 from corpus.files.members import Archive
-from corpus.files.store import Stamps, length_of, local_stamp
+from corpus.files.store import Stamps, length_of
 from corpus.files.tables import is_archive
 from corpus.paths import leaves_root
 from corpus.store.storage import Storage
@@ -73,10 +73,11 @@ class SourceFolder:
     def loose(self, path: str) -> Archive | None:
         """The file at a path, as it was when its folder was first looked at."""
         folder, name = posixpath.split(path)
-        if (entry := self._scan(folder).get(name)) is None:
+        if name not in (stamps := self._scan(folder)):
             return None
-        stamp = entry if isinstance(entry, str) else local_stamp(entry.stat())
-        return Archive(self._storage.store, self._storage.full(path), stamp, path)
+        store, full = self._storage.store, self._storage.full(path)
+        stamps[name] = stamps[name] or store.stamp(full)
+        return Archive(store, full, stamps[name], path)
 
     def has_unpacked(self, archive: Archive) -> bool:
         """Whether an archive's first file lies loose beside it, or in a folder just below."""

@@ -20,6 +20,8 @@ from converters.reading.indexing.buckets import Buckets, Parts, bucket_of, hashe
 END = b"\0"
 """The byte after each value. No JSON holds it."""
 
+_MANY = 64
+
 Stamped = Sequence[tuple[str, str | None]]
 """The paths and stamps of some files."""
 
@@ -66,8 +68,10 @@ class Collector:
         hashes = hashes_of(joins)
         heads = zip(map(_encode, joins), map(_encode, records), strict=True)
         self._heads.put_all(hashes, [*map(END.join, heads)])
-        # A Raw would keep all the text around it in memory.
-        self._bulks.put_all(hashes, [b""] * len(joins) if bulks is None else [*map(bytes, bulks)])
+        if bulks is None:
+            self._bulks.put_all(hashes, [b""] * len(joins))
+        else:  # A Raw keeps all the text around it in memory, which is much if records are few.
+            self._bulks.put_all(hashes, [*(map(bytes, bulks) if len(joins) < _MANY else bulks)])
 
     def take(self, numbers: range) -> Attachments:
         return Attachments(self._heads.take(numbers), self._bulks.take(numbers))

@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 BUCKETS = 1024
-SPILL_BYTES = 64 << 20
+SPILL_BYTES = 128 << 20
 """The memory at which values move to disk."""
 RUN_BYTES = 2 << 20
 """The memory at which values are joined into a run, while the processor's cache still has them."""
@@ -37,7 +37,7 @@ class Buckets:
 
     def __init__(self, end: bytes) -> None:
         self._end = end
-        self._values: list[bytes] = []
+        self._values: Parts = []
         self._hashes: list[int] = []
         self._lengths: list[int] = []
         self._room = RUN_BYTES
@@ -55,7 +55,7 @@ class Buckets:
         if self._room < 0:
             self._end_run()
 
-    def put_all(self, hashes: Iterable[int], values: list[bytes]) -> None:
+    def put_all(self, hashes: Iterable[int], values: Parts) -> None:
         self._values += values
         self._hashes += hashes
         self._lengths += (lengths := [*map(len, values)])
