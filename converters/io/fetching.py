@@ -79,6 +79,15 @@ class Fetcher:
             self._guess_files(directory, listing)
         return listing
 
+    def glimpse(self, directory: str) -> Iterable[str]:
+        """The names of a few files in a directory of a warm disk, which may have millions."""
+        if self.pace.slow or self.tree.listed(directory):
+            return ()
+        began = perf_counter()
+        names = self.tree.store.glimpse(self.tree.full(directory))
+        self.pace.note(began)
+        return names
+
     def list_ahead(self, directories: Iterable[str]) -> None:
         """Start on some directories that are about to be listed."""
         if self.pace.slow:

@@ -27,6 +27,7 @@ IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".g
 _SMALL_FILE = 16 << 10
 """The length below which `Folder.hold` reads a file ahead."""
 _MATCHES = 256
+_NAME = attrgetter("string")
 _NOT_PLAIN = re.compile(r"[\\:\0]|^/|//|(?:^|/)\.")
 
 
@@ -61,6 +62,18 @@ class Match(NamedTuple):
     @property
     def key(self) -> str:
         return "/".join(filter(None, self.captures))
+
+
+class _Names(NamedTuple):
+    """The names that fit one part of a pattern, followed by any of the `suffixes`."""
+
+    part: str
+    suffixes: tuple[str, ...] = ()
+
+    def among(self, names: Iterable[str]) -> Iterator[re.Match[str]]:
+        if "*" not in self.part and not self.suffixes and self.part in names:
+            names = [self.part]
+        return filter(None, map(_expression(*self).fullmatch, names))
 
 
 class Folder:
@@ -183,34 +196,27 @@ class Folder:
                 return path
         return next(filter(None, map(self.find, paths)), paths[0])
 
-    def match(
-        self, pattern: str, suffixes: Sequence[str] = (), any_order: bool = False
-    ) -> Iterator[Match]:
+    def match(self, pattern: str, suffixes: Sequence[str] = ()) -> Iterator[Match]:
         """The files that fit `pattern`, in a fixed order, ignoring case; folders if it ends in `/`.
 
         `*` stands for part of a name and `**` for any number of folders. Unless the pattern ends in
-        one of `suffixes`, it is followed by any of them. With `any_order`, the first comes sooner.
+        one of `suffixes`, it is followed by any of them.
         """
-        for paths, captures in self.match_columns(pattern, suffixes, any_order):
+        for paths, captures in self.match_columns(pattern, suffixes):
             yield from map(Match, paths, captures)
 
     def match_columns(
-        self, pattern: str, suffixes: Sequence[str] = (), any_order: bool = False
+        self, pattern: str, suffixes: Sequence[str] = ()
     ) -> Iterator[tuple[list[str], list[tuple[str, ...]]]]:
         """The paths and captures that `match` gives, many at a time."""
-        if not suffixes or pattern.lower().endswith(tuple(suffixes)):
-            suffixes = ()
-        parts = [part for part in pattern.split("/") if part not in ("", ".")]
-        start = Match("/" if pattern.startswith("/") else "", ())
-        if pattern.endswith("/") or not parts:
-            yield from (([path], [captures]) for path, captures in self._folders(start, parts))
-            return
-        if parts[-1] == "**":
-            parts.append("*")
-        for directory, captures in self._folders(start, parts[:-1]):
+        folders, names = self._searched(pattern, suffixes)
+        for directory, captures in folders:
+            if not names:
+                yield [directory], [captures]
+                continue
             listing, prefix = self.listing(directory), join(directory, "")
-            in_order = any_order or listing.on_disk
-            found = iter(_matching(parts[-1], listing.files, tuple(suffixes), in_order))
+            found = names.among(listing.files)
+            found = found if listing.on_disk else iter(sorted(found, key=_NAME))
             while some := list(islice(found, _MATCHES)):
                 paths = [prefix + one.string for one in some]
                 yield paths, [captures + one.groups() for one in some]
@@ -227,7 +233,14 @@ class Folder:
 
     def has(self, pattern: str, suffixes: Sequence[str] = ()) -> bool:
         """Whether `match` finds anything."""
-        return next(self.match(pattern, suffixes, any_order=True), None) is not None
+        folders, names = self._searched(pattern, suffixes)
+        for directory, _ in folders:
+            if not names:
+                return True
+            few = () if self._watch else self._fetcher.glimpse(self.link(directory).rstrip("/"))
+            if any(names.among(few)) or any(names.among(self.listing(directory).files)):
+                return True
+        return False
 
     def open(self, path: str) -> BinaryIO:
         """A file opened for reading bytes. Like `read`, it raises Missing if there is none."""
@@ -323,6 +336,18 @@ class Folder:
                 self._fetcher.list_ahead(map(self.link, paths[number : number + LISTINGS_AHEAD]))
             yield path
 
+    def _searched(
+        self, pattern: str, suffixes: Sequence[str]
+    ) -> tuple[Iterator[Match], _Names | None]:
+        """The folders that a pattern leads to and, unless it asks for those, the files' names."""
+        parts = [part for part in pattern.split("/") if part not in ("", ".")]
+        start = Match("/" if pattern.startswith("/") else "", ())
+        if pattern.endswith("/") or not parts:
+            return self._folders(start, parts), None
+        endings = () if pattern.lower().endswith(tuple(suffixes)) else tuple(suffixes)
+        last = "*" if parts[-1] == "**" else parts.pop()
+        return self._folders(start, parts), _Names(last, endings)
+
     def _folders(self, start: Match, parts: Sequence[str]) -> Iterator[Match]:
         if not parts:
             yield start
@@ -331,7 +356,7 @@ class Folder:
                 capture = below[len(start.path) :].lstrip("/")
                 yield from self._folders(Match(below, (*start.captures, capture)), parts[1:])
         else:
-            matches = list(_matching(parts[0], self.listing(start.path).folders, ()))
+            matches = list(_Names(parts[0]).among(self.listing(start.path).folders))
             paths = self._listed_ahead(start.path, [one.string for one in matches])
             for path, found in zip(paths, matches, strict=True):
                 yield from self._folders(Match(path, start.captures + found.groups()), parts[1:])
@@ -368,12 +393,3 @@ def _either_form(text: str) -> str:
     """macOS stores an accent apart from its letter."""
     forms = {text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)}
     return f"(?:{'|'.join(map(re.escape, sorted(forms)))})"
-
-
-def _matching(
-    part: str, names: Iterable[str], suffixes: tuple[str, ...], in_order: bool = False
-) -> Iterable[re.Match[str]]:
-    if "*" not in part and not suffixes and part in names:
-        names = [part]
-    found = filter(None, map(_expression(part, suffixes).fullmatch, names))
-    return found if in_order else sorted(found, key=attrgetter("string"))

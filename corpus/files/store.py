@@ -6,7 +6,9 @@ import posixpath
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
+from itertools import islice
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
@@ -25,6 +27,7 @@ THREADS = 32
 _S3_CONNECTIONS = 100
 """As many as gcsfs keeps. The client's own default is 10."""
 _TIMED, _SLOW_STAT_SECONDS = 7, 0.0001
+_GLIMPSED = 16
 _CLUTTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
 
 Stamps = dict[str, str]
@@ -151,6 +154,12 @@ class Store:
                 raise
         return {}, []
 
+    def glimpse(self, full: str) -> Stamps:
+        """A few of the files that `scan` gives, if they can be had in less time."""
+        with suppress(OSError):  # The scan will tell.
+            return _scan_local(full, _GLIMPSED)[0] if self.local else {}
+        return {}
+
     def scan_ahead(self, full: str) -> Future[tuple[Stamps, list[str]]]:
         """Start a `scan`. In an object store, one that is never wanted does not delay the exit."""
         if not self.asynchronous:
@@ -251,11 +260,11 @@ def _remote_stamp(info: dict[str, Any]) -> str:
     return f"{info['size']}:{next(filter(None, changed), '')}"
 
 
-def _scan_local(full: str) -> tuple[Stamps, list[str]]:
+def _scan_local(full: str, most: int | None = None) -> tuple[Stamps, list[str]]:
     files: Stamps = {}
     folders = []
     with os.scandir(full) as entries:  # fsspec's listing costs several times as much for each file.
-        for entry in entries:
+        for entry in islice(entries, most):
             if not is_visible(name := entry.name) or (entry.is_symlink() and _dead_end(entry)):
                 continue
             if entry.is_file():

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import repeat
 from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
@@ -89,6 +90,8 @@ class Context(msgspec.Struct):
     max_side: int | None = None
     """The longest side of a target, for a task that `scales`."""
     events: list[Event] = []
+    prepared: Any = None
+    """What `Task.prepare` gave for the item."""
     kept: int = 0
     skipped: list[tuple[str, Drop]] = []
     masks: binary_mask.Queue = msgspec.field(default_factory=binary_mask.Queue)
@@ -167,12 +170,13 @@ class Task(ABC, Generic[ItemT]):
         """The masks that `samples` is likely to decode, so that many can be filled at once."""
         return ()
 
-    def prepare(self, items: Sequence[ItemT], context: Context) -> None:
-        """Do for a batch what is quicker at once, and leave it in each item's `memo`.
+    def prepare(self, items: Sequence[ItemT], context: Context) -> Iterable[Any]:
+        """Do for a batch what is quicker at once, and give each item's `context.prepared`.
 
         Every item passes here before `samples`, which does the counting. A Drop must wait in the
-        `memo` too, not be raised.
+        result too, not be raised.
         """
+        return repeat(None)
 
     @abstractmethod
     def samples(self, item: ItemT, context: Context) -> Iterable[Sample]:

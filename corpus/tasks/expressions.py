@@ -26,7 +26,7 @@ def are_distinct(texts: Sequence[str]) -> bool:
     """Whether no two of these can have the same wording. One look serves them all."""
     if len(texts) < 2:
         return True
-    squashed = _wording("\0".join(texts)).replace(" ", "").replace(".", "").split("\0")
+    squashed = "".join(_words("\0".join(texts))).replace(".", "").split("\0")
     return len(set(squashed)) == len(squashed) == len(texts)
 
 
@@ -51,8 +51,12 @@ def _sorted_out(
 
 def _wording(text: str) -> str:
     """The words without what a reader would not tell apart: case, spacing and a full stop."""
-    words = " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    words = " ".join(_words(text))
     return words.removesuffix(".").rstrip() or words
+
+
+def _words(text: str) -> list[str]:
+    return unicodedata.normalize("NFC", text).casefold().split()
 
 
 def _boxes(regions: Sequence[Region]) -> list[tuple[float, ...]]:

@@ -66,12 +66,13 @@ class TaskRun:
             self._max_side,
             events,
         )
-        if wanted := [item for item in items if isinstance(item, reads)]:
-            task.prepare(wanted, context)
+        wanted = [item for item in items if isinstance(item, reads)]
+        prepared = iter(task.prepare(wanted, context) if wanted else ())
         made = []
         for item in items:
             if isinstance(item, reads):
                 annotations, make = task.annotations(item), task.samples
+                context.prepared = next(prepared)
             elif isinstance(item, PrebuiltSample) and item.task == task.name:
                 annotations, make = 1, _as_given
             else:

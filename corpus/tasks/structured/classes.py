@@ -120,7 +120,7 @@ class ByClass(PreparedTask):
     def annotations(self, item: ImageItem) -> int:
         return len(item.labels if type(item) is BoxedImage else item.regions)
 
-    def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> Iterable[Any]:
         # The first item keeps the batch's classes, which the next task often needs too.
         tag, batch, memo = self.tags[""], list(map(id, items)), items[0].memo
         earlier, classes = memo.get(f"{tag} classes", (None, None))
@@ -131,8 +131,7 @@ class ByClass(PreparedTask):
             made[number].drops = [*drops, *made[number].drops]
         for number, broken in classes.broken.items():
             made[number] = broken
-        for item, prepared in zip(items, made, strict=True):
-            item.memo[self.name] = prepared
+        return made
 
 
 def instructions(

@@ -26,7 +26,7 @@ class FindAll(ByClass):
         labels, counts = classes.labels, classes.counts.tolist()
         groups = markup.groups(labels, classes.cut(classes.text, classes.starts, classes.counts))
         edges = classes.images.searchsorted(np.arange(len(items) + 1)).tolist()
-        made = [Prepared((), sum(counts[first:end])) for first, end in pairwise(edges)]
+        made = [Prepared([], kept) for kept in classes.shapes.counts]
         rows: list[tuple[int, str, Sequence[str], str]] = []
         for image, (first, end) in enumerate(pairwise(edges)):
             gpt = markup.response(groups[first:end])

@@ -55,15 +55,13 @@ class Gui(Referring):
         if not whole:
             return list(others)
 
-        corners, counts = [one.corners for one in whole.values()], []
-        for item in whole.values():
-            counts.append(len(item.labels))
-            item.memo[self.name] = Prepared((), len(item.labels))
+        corners = [one.corners for one in whole.values()]
+        counts = [len(one.labels) for one in whole.values()]
         sizes = [one.picture.size for one in whole.values()]
         boxes = markup.Shapes("bbox", np.concatenate(corners), counts, sizes).tags()
         keys = list(map(str, range(max(counts))))
         found = {
-            number: Questions(keys[: len(own)], item.labels, [own])
+            number: Questions(Prepared([], len(own)), keys[: len(own)], item.labels, [own])
             for (number, item), own in zip(whole.items(), boxes, strict=True)
         }
         return [found.get(number) or next(others) for number in range(len(items))]

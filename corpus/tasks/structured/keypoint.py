@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, compress
 from math import nan
+from typing import Any
 
 import numpy as np
 
@@ -39,15 +40,14 @@ class Keypoint(StructuredTask):
             return len(item.labels)
         return sum(region.keypoints is not None for region in item.regions)
 
-    def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> Iterable[Any]:
         found = [_of_columns(it) if type(it) is PosedImage else _by_skeleton(it) for it in items]
         sizes = [it.picture.size for it, (own, _) in zip(items, found, strict=True) for _ in own]
         texts = iter(markup.encode_poses([one for own, _ in found for one in own], sizes))
-        for item, (own, dropped) in zip(items, found, strict=True):
-            item.memo[self.name] = [(poses, next(texts)) for poses in own], dropped
+        return [([(poses, next(texts)) for poses in own], dropped) for own, dropped in found]
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        skeletons, dropped = item.memo[self.name]
+        skeletons, dropped = context.prepared
         for reason, label in dropped:
             context.drop(reason, detail=label)
         rows = ((poses, *row) for poses, own in skeletons for row in _rows(poses, own, context))

@@ -11,7 +11,7 @@ from corpus.codec import markup
 from corpus.errors import Drop
 from corpus.items.image import ImageItem
 from corpus.items.plain import TextImage
-from corpus.sample import Row, Sample
+from corpus.sample import Row
 from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.drafts import Drafts
 from corpus.tasks.structured.prepared import Prepared, PreparedTask
@@ -48,7 +48,7 @@ class Ocr(PreparedTask):
     def annotations(self, item: ImageItem) -> int:
         return len(item.labels if type(item) is TextImage else item.texts)
 
-    def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> list[Prepared]:
         counting, made = msgspec.structs.replace(context), []
         # For each variant, the response of each image that has one.
         rows = {
@@ -66,9 +66,7 @@ class Ocr(PreparedTask):
                     counting.repair("polygon_response_too_long", level)
                 else:
                     rows[level, "polygon"][number] = gpt
-            samples: list[Sample] = []
-            item.memo[self.name] = Prepared(samples, kept, (), counting.events)
-            made.append(samples)
+            made.append(Prepared([], kept, (), counting.events))
         drafts = None
         for (level, shape), gpts in rows.items():
             if gpts:
@@ -79,7 +77,8 @@ class Ocr(PreparedTask):
                 humans = drafts.wordings(shape, every, "<image>", unit=repeat(_UNITS[level]))
                 samples = drafts.samples(every, humans, gpts.values())
                 for number, sample in zip(gpts, samples, strict=True):
-                    made[number].append(sample)
+                    made[number].samples.append(sample)
+        return made
 
     def check_instruction(self, row: Row, answered: set[str]) -> None:
         """Check nothing: an OCR instruction names no phrase."""

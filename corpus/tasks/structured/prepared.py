@@ -18,7 +18,7 @@ Drops = Sequence[tuple[str, int, str]]
 class Prepared(msgspec.Struct, gc=False):
     """What a task has made of one item of a batch, and has yet to count."""
 
-    samples: Sequence[Sample]
+    samples: list[Sample]
     kept: int
     drops: Drops = ()
     events: Sequence[Event] = ()
@@ -26,10 +26,10 @@ class Prepared(msgspec.Struct, gc=False):
 
 
 class PreparedTask(StructuredTask):
-    """A task whose `prepare` leaves a Prepared, or an Unreadable, in each item's `memo`."""
+    """A task whose `prepare` gives a Prepared, or an Unreadable, for each item."""
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        prepared: Prepared | Unreadable = item.memo.pop(self.name)
+        prepared: Prepared | Unreadable = context.prepared
         if isinstance(prepared, Unreadable):
             raise prepared
         if prepared.samples:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, compress
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import msgspec
 import numpy as np
@@ -24,9 +24,11 @@ Answers = Sequence[str | Drop]
 """For each variant, the encoded shapes of some regions, or why they have none."""
 
 
-class Questions(NamedTuple):
-    """Some of an image's expressions, as columns."""
+class Questions(msgspec.Struct, gc=False):
+    """An image's expressions that have an answer, as columns."""
 
+    prepared: Prepared | Unreadable
+    """All that comes of the image but its samples."""
     keys: Sequence[str] = ()
     texts: Sequence[str] = ()
     """Their texts as rows give them."""
@@ -50,15 +52,16 @@ class Referring(PreparedTask):
         """An expression's text as rows give it. Raises Drop if it is unfit."""
         return free_text(text)
 
-    def prepare(self, items: Sequence[ImageItem], context: Context) -> None:
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> list[Prepared | Unreadable]:
         questions = self.questions(items, context)
+        made: list[Any] = [own.prepared for own in questions]
         if any(own.keys for own in questions):
-            for item, samples in zip(items, self._written(items, questions, context), strict=True):
+            for own, samples in zip(made, self._written(items, questions, context), strict=True):
                 if samples:
-                    item.memo[self.name].samples = samples
+                    own.samples = samples
+        return made
 
     def questions(self, items: Sequence[ImageItem], context: Context) -> list[Questions]:
-        """Each item's expressions that have an answer. Its `memo` gets all but their samples."""
         # Several sentences often share their regions.
         by_id = [{id(it): it for it in one.referred(self.kind) if not it.crowd} for one in items]
         regions = [list(own.values()) for own in by_id]
@@ -71,12 +74,9 @@ class Referring(PreparedTask):
             answers = dict(zip(ids, zip(*each, strict=True), strict=True))
             whole = WithDrops not in map(type, each)
             try:
-                own = self._answered(item, answers, whole, counting)
+                questions.append(self._answered(item, answers, whole, counting))
             except Unreadable as broken:
-                own, item.memo[self.name] = Questions(), broken
-            else:
-                item.memo[self.name] = Prepared((), len(own.keys), events=counting.events)
-            questions.append(own)
+                questions.append(Questions(broken))
         return questions
 
     def _answered(
@@ -99,7 +99,8 @@ class Referring(PreparedTask):
                 keys.append(expression.key)
                 texts.append(text)
                 found.append(answers)
-        return Questions(keys, texts, list(zip(*found, strict=True)))
+        prepared = Prepared([], len(keys), (), context.events)
+        return Questions(prepared, keys, texts, list(zip(*found, strict=True)))
 
     def _fitting(self, answers: Answers, room: int, key: str, context: Context) -> Answers:
         """The answers, without those longer than `room`. Raises Drop if none is left."""
@@ -116,7 +117,7 @@ class Referring(PreparedTask):
         self, items: Sequence[ImageItem], questions: Sequence[Questions], context: Context
     ) -> list[list[Sample]]:
         """Each item's samples, with a question's variants side by side."""
-        each_keys, each_texts, answers = zip(*questions, strict=True)
+        _, each_keys, each_texts, answers = zip(*map(msgspec.structs.astuple, questions), strict=True)
         images = np.arange(len(items)).repeat(list(map(len, each_keys)))
         keys, texts = list(chain(*each_keys)), list(chain(*each_texts))
         made, places, counts = [], [], np.zeros(len(items), int)
