@@ -109,7 +109,7 @@ def test_links_are_followed_but_not_in_circles(tmp_path):
 
 
 def test_a_fault_of_storage_is_not_a_missing_file(tmp_path, monkeypatch):
-    def fail(*_):
+    def fail(*_, **__):
         raise TimeoutError
 
     with monkeypatch.context() as patch, pytest.raises(TimeoutError):
