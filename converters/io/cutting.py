@@ -17,6 +17,8 @@ from corpus.files.store import concurrently
 JSON_BYTES, LINES_BYTES = 32 << 20, 4 << 20
 """The usual length of an excerpt. A byte of lines takes several times as long to index."""
 MOST_EXCERPTS = 256
+_FEWEST_EXCERPTS = 4
+"""Less than so many are indexed in one piece by the time that the workers have started."""
 _WINDOW, _MOST_SEAMS = 1 << 18, 1000
 _LONGEST_LINE = 1 << 26
 _SEAM = re.compile(r"\}[ \t\r\n]*,[ \t\r\n]*(?=\{)")
@@ -71,7 +73,7 @@ def _measured(
     total = sum(map(length_of, stamps.values()))
     # What is compressed, or has a checksum, can only be read from its start.
     packed = any(folder.is_zipped(path) or path.lower().endswith("gz") for path in paths)
-    return {} if packed or total < 2 * usual else stamps, max(usual, total // MOST_EXCERPTS)
+    return {} if packed or total < _FEWEST_EXCERPTS * usual else stamps, max(usual, total // MOST_EXCERPTS)
 
 
 def _seams(seam_after: Callable[[int], _Seam | None], length: int, step: int) -> list[_Seam]:

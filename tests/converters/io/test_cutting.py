@@ -75,7 +75,7 @@ def joined(folder, excerpts, shapes):
 def test_guessed_cuts_of_json(traps, tmp_path, monkeypatch):
     rng, outcomes = random.Random(0), []
     for _ in range(80):
-        monkeypatch.setattr(cutting, "JSON_BYTES", rng.choice([150, 1000]))
+        monkeypatch.setattr(cutting, "JSON_BYTES", rng.choice([150, 500]))
         monkeypatch.setattr(json_stream, "BLOCK_BYTES", rng.choice([100, 1 << 18]))
         write(tmp_path / "a.json", content := json_file(rng, traps))
         folder = Folder(str(tmp_path))

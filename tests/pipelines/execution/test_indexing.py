@@ -51,6 +51,7 @@ class Crew(InlineRunner):
 @pytest.fixture(autouse=True)
 def small(monkeypatch):
     monkeypatch.setattr(cutting, "JSON_BYTES", 100)
+    monkeypatch.setattr(cutting, "_FEWEST_EXCERPTS", 2)
     monkeypatch.setattr(cutting, "LINES_BYTES", 20)
     monkeypatch.setattr(cutting, "MOST_EXCERPTS", 6)
     monkeypatch.setattr(index_excerpts, "MERGE_BYTES", 20_000)
