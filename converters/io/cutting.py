@@ -73,7 +73,9 @@ def _measured(
     total = sum(map(length_of, stamps.values()))
     # What is compressed, or has a checksum, can only be read from its start.
     packed = any(folder.is_zipped(path) or path.lower().endswith("gz") for path in paths)
-    return {} if packed or total < _FEWEST_EXCERPTS * usual else stamps, max(usual, total // MOST_EXCERPTS)
+    return {} if packed or total < _FEWEST_EXCERPTS * usual else stamps, max(
+        usual, total // MOST_EXCERPTS
+    )
 
 
 def _seams(seam_after: Callable[[int], _Seam | None], length: int, step: int) -> list[_Seam]:

@@ -139,7 +139,8 @@ class Fetcher:
         if not paths or not tree.store.local or tree.archives or self._any_packed:
             return
         # The path to the folder that they share is walked only once.
-        shared = "".join(os.path.commonprefix(paths).rpartition("/")[:2])
+        shared = os.path.commonprefix(paths)  # noqa: RUF071 (It is cut at a slash.)
+        shared = shared[: shared.rfind("/") + 1]
         try:
             folder = os.open(tree.full(shared), os.O_RDONLY)
         except OSError:  # Whoever reads a file then meets the error, where it is understood.

@@ -1,9 +1,7 @@
 """Carries out a plan: indexes each source if it needs that, then converts its pending units."""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 
 from corpus.store.storage import Storage
 from pipelines.execution import indexing
@@ -28,13 +26,12 @@ def execute(plan: BuildPlan, runner: Runner) -> Execution:
     indexed: dict[str, IndexedSource] = {}
 
     def chain(source: SourcePlan) -> Rounds:
-        yield from indexing.rounds(plan.out, index_work(plan, source), runner.parallel, cleaner)
+        yield from indexing.rounds(plan.out, index_work(plan, source), runner.parallel)
         indexed[source.name] = unit_work(plan, source)
         yield indexed[source.name].pending
 
     chains = {name: chain(source) for name, source in plan.sources.items() if source.jobs}
-    with ThreadPoolExecutor(1) as cleaner:
-        failures = run_chains(plan.out, runner, chains)
+    failures = run_chains(plan.out, runner, chains)
     converted = {name: indexed[name] for name in chains if name not in failures}
     return Execution(converted, {name: failures[name] for name in chains if name in failures})
 
@@ -42,6 +39,5 @@ def execute(plan: BuildPlan, runner: Runner) -> Execution:
 def run_indexing(out: Storage, runner: Runner, work: Sequence[IndexWork]) -> dict[str, str]:
     """Index jobs. Returns the message of each source that failed."""
     sources = {one.owner: [w for w in work if w.owner == one.owner] for one in work}
-    with ThreadPoolExecutor(1) as cleaner:
-        rounds = partial(indexing.rounds, out, parallel=runner.parallel, cleaner=cleaner)
-        return run_chains(out, runner, {name: rounds(own) for name, own in sources.items()})
+    chains = {name: indexing.rounds(out, own, runner.parallel) for name, own in sources.items()}
+    return run_chains(out, runner, chains)

@@ -3,7 +3,6 @@
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
 from itertools import chain, zip_longest
 
 from msgspec.structs import replace
@@ -17,13 +16,8 @@ from pipelines.workspace.index_cache import job_digest
 from pipelines.workspace.index_excerpts import ExcerptFiles, Merging
 
 
-def rounds(
-    out: Storage, work: Sequence[IndexWork], parallel: bool, cleaner: Executor
-) -> Iterator[list[IndexWork]]:
-    """The rounds after which every job has its index. Without `parallel`, no file is cut.
-
-    `cleaner` removes the excerpts' files, since gigabytes of them would keep the workers waiting.
-    """
+def rounds(out: Storage, work: Sequence[IndexWork], parallel: bool) -> Iterator[list[IndexWork]]:
+    """The rounds after which every job has its index. Without `parallel`, no file is cut."""
     if not parallel or any(one.settings.limit for one in work):
         yield list(work)
         return
@@ -32,18 +26,13 @@ def rounds(
     yield [replace(one, attempt=attempt) for one in work]
     files = [ExcerptFiles(out, one.job, one.data, attempt) for one in work]
     found = zip(work, files, concurrently(ExcerptFiles.cuts, files), strict=True)
-    each = (_shared_out(out, one, attempt, own, cuts, cleaner) for one, own, cuts in found if cuts)
+    each = (_shared_out(out, one, attempt, own, cuts) for one, own, cuts in found if cuts)
     for together in zip_longest(*each, fillvalue=()):
         yield list(chain(*together))
 
 
 def _shared_out(
-    out: Storage,
-    work: IndexWork,
-    attempt: str,
-    files: ExcerptFiles,
-    excerpts: Sequence[Excerpt],
-    cleaner: Executor,
+    out: Storage, work: IndexWork, attempt: str, files: ExcerptFiles, excerpts: Sequence[Excerpt]
 ) -> Iterator[Sequence[IndexWork]]:
     """The rounds for a job that a worker has cut, instead of indexing it."""
     common = work.job, work.data, work.out, work.settings, attempt
@@ -60,5 +49,3 @@ def _shared_out(
     except Disagreement:
         files.clear()
         yield [work]
-    else:
-        cleaner.submit(files.clear)  # If it fails, the commit removes them.

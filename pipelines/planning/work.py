@@ -18,7 +18,7 @@ from pipelines.planning.sources import SourcePlan
 from pipelines.workspace import checkpoints, integrity
 from pipelines.workspace.hashing import digest
 from pipelines.workspace.index_cache import CachedIndex, CachedUnit, IndexCache
-from pipelines.workspace.index_excerpts import Merge
+from pipelines.workspace.merges import Merge
 
 if TYPE_CHECKING:
     from converters.reconstruction import scene
@@ -72,7 +72,7 @@ class ExcerptWork(IndexWork, frozen=True, kw_only=True):
 
 
 class MergeWork(IndexWork, frozen=True, kw_only=True):
-    """Make some of a job's units from its indexed excerpts."""
+    """Check and hash some of a job's units, which lie in its indexed excerpts."""
 
     merge: Merge
 

@@ -13,6 +13,7 @@ from converters.io.folder import Folder
 from converters.job import Job
 from converters.reading.coverage import Coverage, coverage_of
 from converters.reading.indexing.index import Index, Unit
+from converters.reading.indexing.merging import Disagreement
 from converters.reading.indexing.witnesses import Candidates, witnesses_among
 from corpus.errors import InputError, SnvcError
 from corpus.store.storage import Storage
@@ -20,6 +21,7 @@ from corpus.store.working import Working
 from pipelines.workspace import member_tables
 from pipelines.workspace.broken_files import index_around
 from pipelines.workspace.hashing import digest
+from pipelines.workspace.merges import Merge
 
 VERSION = 4
 """Raise it when code that all readers or tasks share changes their output."""
@@ -35,6 +37,8 @@ class CachedUnit(msgspec.Struct, array_like=True, frozen=True):
     end: int
     file: int = 0
     """Its payload lies from `start` to `end` in this one of the job's files of payloads."""
+    merged: bool = False
+    """Whether what lies there is the Merge that gives its payload, to spare writing that."""
 
 
 class CachedIndex(msgspec.Struct, frozen=True):
@@ -108,6 +112,8 @@ class IndexCache:
         """A unit's records. Raises SnvcError if they are damaged."""
         path = self.payload_file(unit.file)
         content = self._out.read(path, unit.start, unit.end) or b""
+        if unit.merged:
+            content = self._merged(content)
         if xxh3_128_hexdigest(content) != unit.digest:
             self._out.remove({path, self.payloads})
             raise SnvcError(f"The working file {self._out.url}/{path} was damaged. Run again.")
@@ -134,17 +140,17 @@ class IndexCache:
             )
             return
         self._out.remove([self._path])
-        units = self.keep(index.units(), 0)
+        units = self.keep(((unit, None) for unit in index.units()), 0)
         self.write(data, units, [self.findings(index, folder, sightings)], broken)
 
-    def keep(self, units: Iterable[Unit], file: int) -> list[CachedUnit]:
-        """Write these units as one of the files of payloads."""
+    def keep(self, units: Iterable[tuple[Unit, Merge | None]], file: int) -> list[CachedUnit]:
+        """Write one of the files of payloads. A unit that comes with its Merge is kept as that."""
         kept = []
         with self.writing(self.payload_file(file)) as stream:
-            for name, size, payload in units:
-                start = stream.tell()
-                end = start + stream.write(payload)
-                kept.append(CachedUnit(name, size, xxh3_128_hexdigest(payload), start, end, file))
+            for (name, size, payload), merge in units:
+                start, mark = stream.tell(), xxh3_128_hexdigest(payload)
+                end = start + stream.write(msgspec.msgpack.encode(merge) if merge else payload)
+                kept.append(CachedUnit(name, size, mark, start, end, file, merge is not None))
         return kept
 
     @contextmanager
@@ -191,6 +197,13 @@ class IndexCache:
         witnesses = witnesses_among([one.candidates for one in findings], folder).model_dump()
         seen = sorted({origin for one in findings for origin in one.origins})
         self._write(CachedIndex(listings, units, seen, witnesses, coverage, list(broken)))
+
+    def _merged(self, content: bytes) -> bytes:
+        """The payload that a stored Merge gives. It is empty if any file of that is damaged."""
+        with suppress(FileNotFoundError, msgspec.DecodeError, Disagreement):
+            (unit,), _ = msgspec.msgpack.decode(content, type=Merge).run(self._out)
+            return unit.payload if unit else b""
+        return b""
 
     def _coverage(
         self, folder: Folder, used: Iterable[str], subfolders: Callable[[str], list[str]]

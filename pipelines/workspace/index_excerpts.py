@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import accumulate, pairwise
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -12,12 +12,11 @@ from converters.io.folder import Folder
 from converters.job import Admits, Job
 from converters.reading.indexing import merging
 from converters.reading.indexing.buckets import BUCKETS
-from converters.reading.indexing.index import Bucket
-from converters.reading.indexing.merging import Disagreement, Merger, Outline
+from converters.reading.indexing.merging import Disagreement, Outline
 from corpus.errors import InputError
-from corpus.files.store import Span
 from corpus.store.storage import Storage
 from pipelines.workspace.index_cache import CachedUnit, Findings, IndexCache, sightings_for
+from pipelines.workspace.merges import Merge, buckets_of
 
 T = TypeVar("T")
 
@@ -27,20 +26,6 @@ _READ_BYTES = 1 << 19
 """What a merge need take from each excerpt. Small merges reuse memory, and new memory is slow."""
 _opened: dict[str, tuple[Folder, Admits]] = {}
 """The folder and admission of this process's latest job, which serve all of its excerpts."""
-
-
-class Merge(NamedTuple):
-    """A run of a job's `total` units, to be made from the same buckets of every excerpt."""
-
-    units: range
-    total: int
-    shared: bytes
-    spans: list[tuple[int, int]]
-    """Where those buckets lie in each excerpt's file."""
-
-    @property
-    def name(self) -> str:
-        return f"{self.units.start}-of-{self.total}.merged"
 
 
 class _Indexed(msgspec.Struct):
@@ -91,22 +76,20 @@ class ExcerptFiles:
             changed = folder.paths(getattr(job.reader(), "annotations", ())) != list(paths)
             if changed or folder.problems or folder.stamp(excerpt.path) != excerpt.stamp:
                 return
-            with self._cache.writing(f"{self._folder}/{number}.buckets") as file:
+            with self._cache.writing(buckets_of(self._folder, number)) as file:
                 lengths = [file.write(msgspec.msgpack.encode(one)) for one in index.buckets()]
             findings = self._cache.findings(index, folder, sightings)
             offsets = list(accumulate(lengths, initial=0))
             self._write(f"{number}.index", _Indexed(Outline.of(index), findings, offsets))
 
     def merge(self, work: Merge) -> None:
-        """Write the payloads of some units."""
+        """Note the digests of some units, and how a worker merges each of them again."""
         forget_listings()
-        paths = (f"{self._folder}/{number}.buckets" for number in range(len(work.spans)))
-        count = len(work.units) * BUCKETS // work.total
-        excerpts = [_buckets(content, count) for content in self._ranges(list(paths), work.spans)]
-        merger = Merger(work.shared, work.total, work.units)
         with suppress(Disagreement):
-            units = self._cache.keep(merger.units(excerpts), work.units.start)
-            self._write(work.name, _Merged(units, merger.repeated))
+            units, repeated = work.run(self._out)
+            each = zip(units, work.of_each(), strict=True)
+            kept = self._cache.keep(((unit, own) for unit, own in each if unit), work.first)
+            self._write(work.name, _Merged(kept, repeated))
 
     def _whole(self) -> tuple[Folder, Admits]:
         if (found := _opened.get(self._folder)) is None:
@@ -114,11 +97,6 @@ class ExcerptFiles:
             folder = Folder(self._data, self._job.base, watch=True)
             found = _opened[self._folder] = folder, self._job.admission(folder)
         return found
-
-    def _ranges(self, paths: Sequence[str], spans: Sequence[tuple[int, int]]) -> list[bytes]:
-        store = self._out.store
-        wanted = [Span(self._out.full(path), *at) for path, at in zip(paths, spans, strict=True)]
-        return [future.result() for future in store.fetch(wanted)]
 
     def _write(self, name: str, value: object) -> None:
         self._out.write(f"{self._folder}/{name}", msgspec.msgpack.encode(value), durable=False)
@@ -154,10 +132,11 @@ class Merging(ExcerptFiles):
         count, width = min(length // each + 1, total), BUCKETS // total
         return [
             Merge(
-                range(first, end),
+                self._folder,
+                first,
                 total,
                 self._shared,
-                [(one.offsets[first * width], one.offsets[end * width]) for one in self._indexed],
+                [one.offsets[first * width : end * width + 1 : width] for one in self._indexed],
             )
             for first, end in pairwise(total * number // count for number in range(count + 1))
         ]
@@ -177,8 +156,3 @@ class Merging(ExcerptFiles):
 def forget_listings() -> None:
     """Free the listings that this process kept for further excerpts."""
     _opened.clear()
-
-
-def _buckets(content: bytes, count: int) -> list[Bucket]:
-    array = b"\xdd" + count.to_bytes(4)  # MessagePack's header for so many values.
-    return msgspec.msgpack.decode(array + content, type=list[Bucket])

@@ -61,8 +61,8 @@ class Merger:
         self.repeated = 0
         """The items that were left out because an earlier excerpt has them."""
 
-    def units(self, excerpts: Sequence[Sequence[Bucket]]) -> Iterator[Unit]:
-        """The units that hold anything. Raises Disagreement."""
+    def units(self, excerpts: Sequence[Sequence[Bucket]]) -> Iterator[Unit | None]:
+        """Each unit, or None for an empty one. Raises Disagreement."""
         width = BUCKETS // self._count
         for place, number in enumerate(self._numbers):
             run = range(place * width, (place + 1) * width)
@@ -73,8 +73,7 @@ class Merger:
             if refused := {join for one in buckets for join in one.refused}:
                 attached = attached.among(refused, False)
             size = sum(one.size for one in buckets)
-            if unit := unit_of(number, self._count, size, self._shared, entries, attached):
-                yield unit
+            yield unit_of(number, self._count, size, self._shared, entries, attached)
 
     def _once(self, buckets: list[Bucket]) -> list[Bucket]:
         """One bucket of every excerpt, without the entries that `Assumptions.first` rules out."""

@@ -117,7 +117,9 @@ class Referring(PreparedTask):
         self, items: Sequence[ImageItem], questions: Sequence[Questions], context: Context
     ) -> list[list[Sample]]:
         """Each item's samples, with a question's variants side by side."""
-        _, each_keys, each_texts, answers = zip(*map(msgspec.structs.astuple, questions), strict=True)
+        _, each_keys, each_texts, answers = zip(
+            *map(msgspec.structs.astuple, questions), strict=True
+        )
         images = np.arange(len(items)).repeat(list(map(len, each_keys)))
         keys, texts = list(chain(*each_keys)), list(chain(*each_texts))
         made, places, counts = [], [], np.zeros(len(items), int)

@@ -67,7 +67,7 @@ def way_of(job, data, tmp_path):
         found = (cache := IndexCache(out, job, None)).load()
         units = [(unit.name, unit.size, cache.payload(unit)) for unit in found.units]
         results.append((replace(found, units=[]), units))
-        assert not out.sizes(cache.excerpts)
+        assert bool(out.sizes(cache.excerpts)) == (runner is crew and crew.way == "merged")
     assert results[0] == results[1]
     return crew.way
 
@@ -233,6 +233,32 @@ def test_coco_panoptic(samples, tmp_path):
     masks, name = "annotations/panoptic_val2017", "coco-panoptic"
     panoptic = job(name, f"{masks}.json", images="val2017", masks=masks)
     assert way_of(replace(panoptic, source=name, base=name), samples, tmp_path) == "merged"
+
+
+@pytest.mark.parametrize("damage", ["gone", "cut", "zeroed", "changed"])
+def test_a_damaged_excerpt_gives_no_rows_and_is_indexed_again(
+    damage, snvc, data, out, tmp_path, monkeypatch
+):
+    snvc("build", "pets", "--data", data, "--out", tmp_path / "whole")
+    monkeypatch.setattr(InlineRunner, "parallel", True)
+    finish = index_excerpts.Merging.finish
+
+    def finish_and_damage(merging):
+        for path in out.glob(".snvc/indexes/**/*.buckets"):
+            old = path.read_bytes()
+            path.unlink()
+            changed = old.replace(b"bbox", b"bbux")
+            left = {"cut": old[: len(old) // 2], "zeroed": bytes(len(old)), "changed": changed}
+            if damage in left:
+                path.write_bytes(left[damage])
+        return finish(merging)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(index_excerpts.Merging, "finish", finish_and_damage)
+        assert "was damaged" in snvc("build", "pets", "--data", data, "--out", out, status=1)
+    assert not list(out.glob("data/**/*.parquet"))
+    snvc("build", "pets", "--data", data, "--out", out)
+    assert contents(out) == contents(tmp_path / "whole")
 
 
 def test_a_build_redoes_one_unit_after_a_label_moved_every_cut(
