@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from corpus.errors import Drop
 from corpus.masks import polygons, rle
-from corpus.masks.polygons import Ring, fillable, packed
+from corpus.masks.polygons import Ring, packed
 from corpus.masks.spans import Drawing, Integers, Spans
 
 Ts = TypeVarTuple("Ts")
@@ -141,7 +141,7 @@ class Polygons(Outlined):
     """Its area, if `fill` has kept its spans."""
 
     def __init__(self, rings: Sequence[Ring], width: int, height: int) -> None:
-        self.rings = [packed(ring) for ring in rings if fillable(ring)]
+        self.rings = [*filter(None, map(packed, rings))]
         if len(self.rings) < len(rings):
             self.repairs = ["bad_ring_dropped"] * (len(rings) - len(self.rings))
         self.size = width, height

@@ -4,11 +4,10 @@ COCO's rule draws each edge on a grid five times as fine, a step at a time along
 Where it passes a column's middle, that column turns on or off. Only those steps are computed.
 """
 
-import math
 import struct
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -23,30 +22,30 @@ Figure = tuple[Sequence[bytes], tuple[int, int]]
 MAX_OUTLINE = 2_000_000
 """The limit, in pixels, for a ring's length and for each coordinate."""
 CORNER_BYTES = 16
+_SIGN_BYTE = struct.pack("d", -0.0).index(0x80)
 _MOST_CROSSINGS = 500_000
 """The most column crossings of rings that are filled together. Each takes about 100 bytes."""
 _BITS = MAX_OUTLINE.bit_length()
 _LOW = (1 << _BITS) - 1
 
 
-def fillable(ring: Ring) -> bool:
-    """Whether the ring is a polygon within MAX_OUTLINE."""
-    if len(ring) < 6 or len(ring) % 2:
-        return False
-    # This bounds the ring's length from above, and is false for NaN. Few rings need more.
-    if 2 * math.hypot(*ring) * math.sqrt(len(ring)) <= MAX_OUTLINE:
-        return True
-    points = np.array(ring, float).reshape(-1, 2)
-    if not np.abs(points).max() <= MAX_OUTLINE:
-        return False
-    return bool(np.abs(points - np.roll(points, 1, axis=0)).max(axis=1).sum() <= MAX_OUTLINE)
-
-
 def packed(ring: Ring) -> bytes:
-    """A fillable ring as doubles, ending with its first corner again."""
+    """A ring as doubles, ending with its first corner again.
+
+    It is empty unless the ring is a polygon within MAX_OUTLINE.
+    """
+    if len(ring) < 6 or len(ring) % 2:
+        return b""
     # Packing is several times as fast as NumPy's own reading of a list.
     doubles = _packer(len(ring))(*ring)
-    return doubles + doubles[:CORNER_BYTES]
+    doubles += doubles[:CORNER_BYTES]
+    # If no number has its sign bit set, their sum bounds the ring's length. Few rings need more.
+    if doubles[_SIGN_BYTE::8].isascii() and 2 * sum(ring) <= MAX_OUTLINE:
+        return doubles
+    points = np.frombuffer(doubles).reshape(-1, 2)
+    if not np.abs(points).max() <= MAX_OUTLINE:
+        return b""
+    return doubles if np.abs(np.diff(points, axis=0)).max(axis=1).sum() <= MAX_OUTLINE else b""
 
 
 @lru_cache(4096)
@@ -73,15 +72,13 @@ class Outlines:
     """A `Batch` of figures, as their corners on the fine grid."""
 
     def __init__(self, figures: Sequence[Figure]) -> None:
-        table: list[int] = []
-        joined: list[bytes] = []
-        for number, (rings, size) in enumerate(figures):
-            joined += rings
-            for ring in rings:
-                table += len(ring) // CORNER_BYTES, number, *size
-        self._corners, self._owners, self._widths, self._heights = np.array(table).reshape(-1, 4).T
+        each, sizes = zip(*figures, strict=True)
+        rings = list(chain(*each))
+        self._corners = np.fromiter(map(len, rings), int) // CORNER_BYTES
+        self._owners = np.arange(len(each)).repeat(np.fromiter(map(len, each), int))
+        self._widths, self._heights = np.fromiter(chain(*sizes), int).reshape(-1, 2)[self._owners].T
         self._ends = self._corners.cumsum()
-        points = np.frombuffer(b"".join(joined))
+        points = np.frombuffer(b"".join(rings))
         self._x, self._y = np.trunc(points * 5 + 0.5).reshape(-1, 2).T.copy()
         self._passed = _passed(self._x, self._widths.repeat(self._corners))
         self._joins = self._ends[:-1] - 1  # No edge leads from one ring to the next.

@@ -15,7 +15,7 @@ from converters.reading.labels import Labels
 from converters.reading.paired import Pair, Paired
 from corpus.items.base import Item
 from corpus.masks.kinds import LabelMap
-from corpus.masks.polygons import fillable
+from corpus.masks.polygons import packed
 
 GROUP = "group"
 
@@ -54,7 +54,7 @@ class CityscapesPolygons(Paired):
             if one.deleted or one.label in self.transparent:
                 continue
             ring = [value for point in one.polygon for value in point]
-            if fillable(ring):
+            if packed(ring):
                 painted.append(one.label)
                 pen.polygon(ring, fill=len(painted))  # Pillow's fill, as in the development kits.
             else:
