@@ -151,7 +151,7 @@ class Fetcher:
                     return
                 began = perf_counter()
                 try:
-                    ends = _local_ends(path.removeprefix(shared), True, head, folder)
+                    ends = _local_ends(path.removeprefix(shared).lstrip("/"), True, head, folder)
                 except OSError:
                     ends = None
                 pace.note(began)

@@ -174,9 +174,9 @@ def _matches(
         for paths, each in folder.match_columns(pattern, suffixes):
             captures = [one[-1:] for one in each] if by_name else each
             keys = ["/".join(filter(None, one)) for one in captures]
-            names = map(fold, keys)
+            names = [*map(fold, keys)]
             if any_type:  # A mask of any image type, or with no extension.
-                names = (one.rpartition(".")[0] if is_image(one) else one for one in names)
+                names = [one.rpartition(".")[0] if is_image(one) else one for one in names]
             yield from zip(names, repeat(bool(suffixes)), paths, keys, captures)
         if paths:
             return

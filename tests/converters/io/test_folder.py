@@ -6,6 +6,7 @@ import pytest
 
 from converters.io.folder import IMAGE_SUFFIXES, Folder
 from corpus.errors import Drop, Unreadable
+from corpus.files import store
 from tests.support.files import write
 
 NFC, NFD = (unicodedata.normalize(form, "Thé noir") for form in ("NFC", "NFD"))
@@ -32,6 +33,15 @@ def test_patterns_and_what_they_capture(holding):
     assert found == [("img/a.png", "a"), ("img/b.JPG", "b"), ("img/x/y/c.jpg", "x/y/c")]
     assert folder.paths(["absent/*", "*/*/", "*"]) == ["img/x"]
     assert folder.paths(["[1] (*).jpg"]) == ["[1] (2).jpg"]
+
+
+def test_a_pattern_finds_one_file_among_many_and_all_in_order(holding):
+    names = [f"img/{number:03}.txt" for number in range(600)]
+    folder = holding(*names, "img/lone.jpg", "img/.hidden.png", "img/folder.png/a")
+    assert not folder.has("img/*.png") and not folder.has("absent/*")
+    for pattern in ("img/*.jpg", "**/LONE.jpg", "img/*.txt", "img/*.png/"):
+        assert holding().has(pattern)
+    assert folder.paths(["img/*.txt"]) == names
 
 
 def test_clutter_is_never_listed(holding):
@@ -129,6 +139,28 @@ def test_digests_follow_the_folders_that_were_read(tmp_path):
     assert digests() == before
     write(tmp_path / "labels/a.txt", "12")
     assert digests() != before
+
+
+@pytest.mark.parametrize("patience", [-1, 60], ids=["slow", "quick"])
+def test_each_file_gets_its_own_stamp_on_any_disk(patience, tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "_SLOW_STAT_SECONDS", patience)
+    for length in range(100):
+        (tmp_path / str(length)).write_bytes(bytes(length))
+    watching, lazy = (Folder(str(tmp_path), watch=watch) for watch in (True, False))
+    for length in range(100):
+        assert watching.stamp(str(length)) == lazy.stamp(str(length))
+        assert watching.stamp(str(length)).startswith(f"{length}:")
+    assert watching.digests[""] == lazy.listing().digest
+
+
+def test_files_that_are_read_together_are_each_their_own(tmp_path):
+    contents = {"a/b/1": b"one", "a/bc/1": b"two", f"a/{tmp_path}/1": b"inside"}
+    for path, content in {**contents, "1": b"outside"}.items():
+        write(tmp_path / path, content)
+    folder = Folder(str(tmp_path))
+    for paths in (list(contents), ["a/b/1", "a/bc/1"], ["a/b/1"]):
+        found = {path: ends[0] for path, _, ends in folder.quick_ends(paths, 100)}
+        assert found == {path: contents[path] for path in paths}
 
 
 def test_only_whole_small_files_are_held_and_each_is_given_once(tmp_path):

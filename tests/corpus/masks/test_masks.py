@@ -93,8 +93,9 @@ def test_runs_that_do_not_fill_the_image_are_refused(counts):
         [0, 0, 1e12, 0, 5, 5],
         [1e9, 1e9, 1e9 + 4, 1e9, 1e9, 1e9 + 4],
         [0, 0, 9000, 9000] * 1000,
+        [-9000, -9000, 9000, 9000] * 1000,
     ],
-    ids=["short", "odd", "nan", "infinite", "huge", "far", "endless"],
+    ids=["short", "odd", "nan", "infinite", "huge", "far", "endless", "endless about zero"],
 )
 def test_a_bad_ring_is_dropped_and_the_others_stay(ring):
     mask = Deferred(lambda: Polygons([ring, SQUARE], 8, 8))

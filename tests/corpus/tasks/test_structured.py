@@ -115,6 +115,23 @@ def test_visual_prompts_sort_before_rounding_and_hide_the_class():
     assert sample.meta["category"] == "zebra"
 
 
+def test_visual_prompts_order_ties_and_near_ties_as_a_plain_sort_does():
+    rng, items, expected = random.Random(0), [], []
+    for number in range(100):
+        regions = [
+            Region(name, (rng.choice([0, 1e-13, 5]), rng.choice([0, 9]), 10 + 3 * place, 50))
+            for place, name in enumerate("ab" * 9)
+        ]
+        items.append(item(str(number), regions=regions))
+        for own in (regions[::2], regions[1::2]):
+            boxes = sorted((one.box for one in own), key=lambda box: box[:2])
+            tags = (
+                f"[{x / 1000:.3f}, {y / 500:.3f}, {to / 1000:.3f}, 0.100]" for x, y, to, _ in boxes
+            )
+            expected.append(f"<p>object1</p><bbox>{'</bbox><bbox>'.join(tags)}</bbox>.")
+    assert [one.gpt for one in TaskRun("visual_prompt", "s/train").feed(*items)] == expected
+
+
 def test_visual_prompt_frequencies():
     herd = [Region("cow", (x, 0, x + 5, 5)) for x in range(0, 90, 10)]
     regions = [Region("dog", A), Region("cat", A), Region("cat", B), *herd]
