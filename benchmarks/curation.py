@@ -16,7 +16,7 @@ from PIL import Image
 from benchmarks.scale import watch
 from corpus.images import to_rgb
 from corpus.items.picture import Picture
-from corpus.sample import Sample
+from corpus.sample import Sample, Samples
 from corpus.store import manifest
 from corpus.store.manifest import Manifest, Settings, Slice
 from corpus.store.schema import to_table
@@ -130,7 +130,7 @@ def _slice(out: Storage, source: str, split: str, count: int) -> Slice:
     """Random fingerprints. In `pets`, every tenth shard starts with one that `exam` has."""
     picture = Picture(640, 480, bytes, "photo.jpg", "0")
     row = Sample("", "", "<image>Find the cat.", "<p>cat</p>", [picture], [], "annotations", {})
-    table, shards = to_table([row] * _SHARD_ROWS, source, "bbox", split, False), []
+    table, shards = to_table(Samples.of([row] * _SHARD_ROWS), source, "bbox", split, False), []
     for number in range(count):
         marks = _marks(f"{source} {split} {number}", _SHARD_ROWS)
         if source == "pets" and number % _SHARDS_PER_COPY == 0:

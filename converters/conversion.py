@@ -54,7 +54,7 @@ class Conversion:
         payload: bytes,
         refusal: Refusal | None = None,
         one_by_one: bool = False,
-    ) -> Iterator[tuple[str, list[Sample]]]:
+    ) -> Iterator[tuple[str, Sequence[Sample]]]:
         """Each task's samples, a batch of items at a time.
 
         With `one_by_one`, no entry is read before those before it are converted, so that a crash

@@ -94,10 +94,11 @@ class _Batch(ABC, Generic[Given]):
             rules = Labels(self._reader, items[image].key, items[image].picture)
             try:
                 corners[row] = self._clipped(rules, own)
-                items[image].notes += rules.item.notes
+                items[image].notes += tuple(rules.item.notes)
             except Drop:
                 self._doubtful.add(image)
-        for item, own in zip(items, coordinates.in_runs(corners, counts), strict=True):
+        lengths = (np.array(counts) * corners[:1].nbytes).tolist()
+        for item, own in zip(items, coordinates.in_runs(corners.tobytes(), lengths), strict=True):
             item.corners = own
         found = enumerate(zip(self._joins, items, strict=True))
         return {join: item for image, (join, item) in found if image not in self._doubtful}
@@ -176,7 +177,7 @@ class _Texts(_Batch[PlainTexts]):
     hook = "plain_texts"
 
     def item(self, key: str, picture: Picture, labels: list[str], given: PlainTexts) -> PlainImage:
-        notes = [_ILLEGIBLE] * given.illegible
+        notes = (_ILLEGIBLE,) * given.illegible
         return TextImage(key=key, notes=notes, picture=picture, labels=labels, level=given.level)
 
     def _corners(self, numbers: Reals, sizes: Reals) -> Reals:

@@ -1,8 +1,8 @@
 """A sample on its way into a shard, and a row read back from one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, overload
 
 import msgspec
 from PIL import Image
@@ -23,6 +23,52 @@ class Sample(msgspec.Struct, gc=False):
     meta: dict[str, Any]
     frames: Sequence[str] = ()
     """The keys of the frames that it shows, by which evaluation finds its truth. Not stored."""
+
+
+@dataclass
+class Samples(Sequence[Sample]):
+    """Samples as a column for each stored field, which spares an object for each."""
+
+    ids: list[str] = field(default_factory=list)
+    variants: list[str] = field(default_factory=list)
+    humans: list[str] = field(default_factory=list)
+    gpts: list[str] = field(default_factory=list)
+    images: list[Sequence[Picture]] = field(default_factory=list)
+    targets: list[Sequence[bytes]] = field(default_factory=list)
+    labels_from: list[str] = field(default_factory=list)
+    metas: list[dict[str, Any]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, samples: Iterable[Sample]) -> "Samples":
+        if isinstance(samples, Samples):
+            return samples
+        columns = zip(*map(msgspec.structs.astuple, samples), strict=True)
+        return cls(*[*map(list, columns)][:-1])  # Without `frames`.
+
+    def extend(self, others: "Samples") -> None:
+        for column, more in zip(self._columns, others._columns, strict=True):
+            column += more
+
+    def take(self, rows: Sequence[int]) -> "Samples":
+        return Samples(*([column[row] for row in rows] for column in self._columns))
+
+    @property
+    def _columns(self) -> Iterable[list[Any]]:
+        return vars(self).values()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __iter__(self) -> Iterator[Sample]:
+        return map(Sample, *self._columns)
+
+    @overload
+    def __getitem__(self, rows: int) -> Sample: ...
+    @overload
+    def __getitem__(self, rows: slice) -> "Samples": ...
+    def __getitem__(self, rows: int | slice) -> "Sample | Samples":
+        values: list[Any] = [column[rows] for column in self._columns]
+        return Samples(*values) if isinstance(rows, slice) else Sample(*values)
 
 
 @dataclass(slots=True)

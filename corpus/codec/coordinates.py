@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from corpus.images import Size
 
-Column = TypeVar("Column", bound=list[Any] | NDArray[Any] | str)
+Column = TypeVar("Column", bound=list[Any] | NDArray[Any] | str | bytes)
 Fractions = NDArray[np.float64]
 Steps = NDArray[np.intp]
 """Thousandths of an image's width or height, from 0 to 999."""

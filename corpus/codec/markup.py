@@ -68,13 +68,16 @@ class Shapes:
         """The tags of these shapes, one after another."""
         return coordinates.written(self._steps[order], *self._around)
 
-    def tags(self) -> Tags:
-        return coordinates.in_runs(coordinates.tags(self._steps, *self._around), self.counts)
+    def tags(self) -> list[str]:
+        return coordinates.tags(self._steps, *self._around)
+
+    def by_image(self) -> Tags:
+        return coordinates.in_runs(self.tags(), self.counts)
 
 
 def encode_boxes(boxes: Sequence[Sequence[Box]], sizes: Sequence[Size]) -> Tags:
     """The `<bbox>` tags of the boxes on each image."""
-    return Shapes.of("bbox", boxes, sizes).tags()
+    return Shapes.of("bbox", boxes, sizes).by_image()
 
 
 def encode_polygons(polygons: Sequence[Sequence[Sequence[Point]]], sizes: Sequence[Size]) -> Tags:

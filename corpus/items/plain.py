@@ -3,7 +3,11 @@
 Each kind serves only the tasks that name it as their `plain`.
 """
 
+from collections.abc import Iterable
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from corpus.items.image import ImageItem, TextLevel
 
@@ -12,6 +16,7 @@ class PlainImage(ImageItem, kw_only=True):
     """An image with a row for each annotation, and no `regions`, `texts` or `expressions`."""
 
     # Empty lists would be made anew for each image.
+    notes: Any = ()
     regions: Any = ()
     texts: Any = ()
     expressions: Any = ()
@@ -19,8 +24,8 @@ class PlainImage(ImageItem, kw_only=True):
     illegible: Any = ()
 
     labels: list[str]
-    corners: Any = None
-    """An array with the Box of each."""
+    corners: bytes = b""
+    """The Box of each, as doubles. Bytes are cut and joined in a fifth of an array's time."""
 
 
 class BoxedImage(PlainImage):
@@ -43,3 +48,8 @@ class TextImage(PlainImage, kw_only=True):
     """An image whose `labels` are its texts. `corners` has x and y of four corners for each."""
 
     level: TextLevel
+
+
+def corners_of(items: Iterable[PlainImage]) -> NDArray[np.float64]:
+    """The numbers in these images' `corners`, one after another."""
+    return np.frombuffer(b"".join([item.corners for item in items]))

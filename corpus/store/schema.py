@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from corpus.errors import Violation
-from corpus.sample import Row, Sample, StoredImage
+from corpus.sample import Row, Samples, StoredImage
 
 T = TypeVar("T")
 
@@ -55,36 +55,33 @@ _encode_metas = msgspec.json.Encoder(enc_hook=lambda value: value.tolist()).enco
 _decode_meta = msgspec.json.Decoder(dict[str, Any]).decode
 
 
-def to_table(
-    samples: Sequence[Sample], source: str, task: str, split: str, embed_images: bool
-) -> pa.Table:
+def to_table(samples: Samples, source: str, task: str, split: str, embed_images: bool) -> pa.Table:
     count = len(samples)
-    shown, repeats = _runs([sample.images for sample in samples])
+    shown, repeats = _runs(samples.images)
     counts = _lengths(shown)
     if (counts != 1).any():  # Repeating each of several would put them out of order.
-        shown, repeats = [sample.images for sample in samples], np.ones(count, int)
+        shown, repeats = samples.images, np.ones(count, int)
         counts = _lengths(shown)
     images, times = list(chain.from_iterable(shown)), repeats.repeat(counts)
     contents = [one.content() if embed_images or not one.fingerprint else None for one in images]
     paths = _texts([image.path or "" for image in images], times)
     inputs = _shared(contents, times), _without_empty(paths)
-    metas, alike = _runs([sample.meta for sample in samples])
-    made = [sample.targets for sample in samples]
-    targets = list(chain.from_iterable(filter(None, made)))
+    metas, alike = _runs(samples.metas)
+    targets = list(chain.from_iterable(filter(None, samples.targets)))
     outputs = _blobs(targets, pa.binary()), pa.nulls(len(targets), pa.string())
     turns = [""] * 2 * count
-    turns[::2], turns[1::2] = [one.human for one in samples], [one.gpt for one in samples]
+    turns[::2], turns[1::2] = samples.humans, samples.gpts
     speakers = _repeated(_SPEAKERS, count)
     columns = [
-        _texts([sample.id for sample in samples]),
+        _texts(samples.ids),
         _repeated([source], count),
         _repeated([task], count),
-        _names([sample.variant for sample in samples]),
+        _names(samples.variants),
         _repeated([split], count),
         _lists(counts.repeat(repeats), _SHARED_IMAGE, *inputs),
-        _lists(_lengths(made) if targets else np.zeros(count, int), _IMAGE, *outputs),
+        _lists(_lengths(samples.targets) if targets else np.zeros(count, int), _IMAGE, *outputs),
         _lists(np.full(count, 2), _TURN, speakers, _texts(turns)),
-        _names([sample.labels_from for sample in samples]),
+        _names(samples.labels_from),
         _texts(_encode_metas(metas).decode().split("\n")[:-1], alike),
     ]
     return pa.Table.from_arrays(columns, schema=SHARED_SCHEMA)

@@ -4,12 +4,15 @@ import hashlib
 import io
 import os
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import compress, count
+from operator import not_
 from typing import Any
 
 import pyarrow.parquet as pq
 
-from corpus.sample import Sample
+from corpus.sample import Sample, Samples
 from corpus.store.manifest import Shard
 from corpus.store.schema import INPUT_BYTES, SCHEMA, SHARED_SCHEMA, to_table
 from corpus.store.storage import Storage
@@ -67,7 +70,7 @@ class ShardWriter:
         self._storage, self._embed_images = storage, embed_images
         self._slice, self._subset = key, subset
         self._stem = "/".join(("data", *key, stem))
-        self._group: list[Sample] = []
+        self._group = Samples()
         self._photo: bytes | None = None
         self._answers = self._expanded = 0
         """The open row group's bytes: without input images, and with a copy in each row."""
@@ -76,36 +79,43 @@ class ShardWriter:
         self._writer: Any = None
         self._shards: list[Shard] = []
 
-    def add(self, samples: list[Sample]) -> None:
+    def add(self, samples: Iterable[Sample]) -> None:
         """Add samples. A full row group goes on while rows share its photo, to store it once."""
+        new, start, full = Samples.of(samples), 0, GROUP_ROWS - len(self._group)
         embed, shown, inputs, first, leads = self._embed_images, None, 0, None, False
-        for sample in samples:
-            size = len(sample.human) + len(sample.gpt)
-            if sample.targets:
-                size += sum(map(len, sample.targets))
-            if sample.images is not shown:
-                shown, inputs, first = sample.images, 0, None
+        photo, answers, expanded = self._photo, self._answers, self._expanded
+        each = zip(count(), new.humans, new.gpts, new.images, new.targets)
+        for row, human, gpt, images, targets in each:
+            size = len(human) + len(gpt)
+            if targets:
+                size += sum(map(len, targets))
+            if images is not shown:
+                shown, inputs, first = images, 0, None
                 for image in shown:
                     if embed or not image.fingerprint:
                         inputs += len(content := image.content())
                         first = content if first is None else first
                 leads = bool(first) and (embed or not shown[0].fingerprint)
-            if leads and first == self._photo:
-                if self._expanded >= EXPANDED_BYTES or self._answers >= 4 * GROUP_BYTES:
-                    self._write_group()
-            elif self._expanded >= GROUP_BYTES or len(self._group) >= GROUP_ROWS:
+            if leads and first == photo:
+                ends = expanded >= EXPANDED_BYTES or answers >= 4 * GROUP_BYTES
+            else:
+                ends = expanded >= GROUP_BYTES or row >= full
+            if ends:
+                self._group.extend(new[start:row])
                 self._write_group()
-            self._group.append(sample)
-            self._photo = first
-            self._answers += size
-            self._expanded += size + inputs
+                start, full, answers, expanded = row, row + GROUP_ROWS, 0, 0
+            photo = first
+            answers += size
+            expanded += size + inputs
+        self._group.extend(new[start:])
+        self._photo, self._answers, self._expanded = photo, answers, expanded
 
     def add_table(self, table: Any) -> None:
         """Add rows of another shard, as one row group."""
         if len(table):
             images = table["images"].combine_chunks().value_lengths().to_pylist()
             variants = table["variant"].to_pylist()
-            imageless = [one for one, count in zip(variants, images, strict=True) if not count]
+            imageless = list(compress(variants, map(not_, images)))
             self._write(table.cast(SHARED_SCHEMA), variants, imageless)
 
     def finish(self) -> list[Shard]:
@@ -123,12 +133,12 @@ class ShardWriter:
                 os.unlink(self._file.name)
 
     def _write_group(self) -> None:
-        group, self._group = self._group, []
+        group, self._group = self._group, Samples()
         self._answers = self._expanded = 0
         if group:
             table = to_table(group, *self._slice, self._embed_images)
-            imageless = [sample.variant for sample in group if not sample.images]
-            self._write(table, [sample.variant for sample in group], imageless)
+            imageless = list(compress(group.variants, map(not_, group.images)))
+            self._write(table, group.variants, imageless)
 
     def _write(self, table: Any, variants: list[str], imageless: list[str]) -> None:
         """Write one row group, given the variants of all its rows and of those without images."""

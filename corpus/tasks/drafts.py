@@ -8,15 +8,14 @@ import numpy as np
 
 from corpus.items.image import ImageItem
 from corpus.rng import Rngs, Rows
-from corpus.sample import Sample
+from corpus.sample import Samples
 from corpus.tasks.base import Context, meta_of
 
 
 class Drafts(Rngs):
     """A column of what `Context.draft` gives one at a time: ids, each with its random numbers.
 
-    `images` has the number of each one's item, in rising order, and `keys` tells those of one
-    item apart.
+    `images` has the number of each one's item, and `keys` tells those of one item apart.
     """
 
     def __init__(
@@ -50,17 +49,24 @@ class Drafts(Rngs):
         return list(map(str.join, texts, drawn))
 
     def samples(
-        self, rows: Rows, humans: Iterable[str], gpts: Iterable[str], **meta: Iterable[Any]
-    ) -> list[Sample]:
+        self, rows: Rows, humans: list[str], gpts: list[str], **meta: Iterable[Any]
+    ) -> Samples:
         """The samples of these rows, which each show their item's picture."""
         images, (shown, own_metas) = self.images[rows].tolist(), self._shown
-        metas = list(map(own_metas.__getitem__, images))
+        metas = [own_metas[image] for image in images]
         for name, values in meta.items():
             metas = [{name: value, **rest} for value, rest in zip(values, metas, strict=True)]
-        ids, pictures = self.names[rows].tolist(), map(shown.__getitem__, images)
-        credits = map([item.labels_from for item in self.items].__getitem__, images)
-        variants = repeat(self._variant)
-        return [*map(Sample, ids, variants, humans, gpts, pictures, repeat(()), credits, metas)]
+        credits = [item.labels_from for item in self.items]
+        return Samples(
+            self.names[rows].tolist(),
+            [self._variant] * len(rows),
+            humans,
+            gpts,
+            [shown[image] for image in images],
+            [()] * len(rows),
+            [credits[image] for image in images],
+            metas,
+        )
 
     def totals(self, rows: Rows, weights: Rows | None = None) -> list[int]:
         """For each item, how many of these rows are its own, or the sum of their `weights`."""

@@ -12,6 +12,7 @@ from corpus.items.prebuilt import PrebuiltSample
 from corpus.sample import Sample
 from corpus.tally import Event, Tally
 from corpus.tasks.base import MAX_RESPONSE, MAX_WHOLE_RESPONSE, Context
+from corpus.tasks.prepared import Prepared
 from templates import picker
 
 _UNUSABLE, _BARE = Unlabelled("no_usable_annotation"), Unlabelled("no_annotation")
@@ -47,13 +48,19 @@ class TaskRun:
         self._counted = len(self.events)
         return self._tally
 
-    def feed(self, *items: Item) -> list[Sample]:
+    def feed(self, *items: Item) -> Sequence[Sample]:
         """The samples of a batch: all of each item's or, if it fails part way, none."""
-        return [sample for _, own in self.by_item(items) for sample in own]
+        context, prepared = self._prepare(items)
+        if isinstance(prepared, Prepared) and self._cannot_fail(items, prepared):
+            return self._count_together(prepared)
+        return [sample for _, own in self._convert(items, context, prepared) for sample in own]
 
     def by_item(self, items: Sequence[Item]) -> list[tuple[Item, list[Sample]]]:
         """What `feed` gives, with the item that each run of samples comes from."""
-        task, tally, events, reads = self.task, self._tally, self.events, self.task.reads
+        return self._convert(items, *self._prepare(items))
+
+    def _prepare(self, items: Sequence[Item]) -> tuple[Context, Iterable[Any]]:
+        task, reads = self.task, self.task.reads
         context = Context(
             self._scope,
             task.name,
@@ -64,24 +71,49 @@ class TaskRun:
             self._training,
             self._longest,
             self._max_side,
-            events,
+            self.events,
         )
         wanted = [item for item in items if isinstance(item, reads)]
-        prepared = iter(task.prepare(wanted, context) if wanted else ())
-        made = []
+        return context, task.prepare(wanted, context) if wanted else ()
+
+    def _cannot_fail(self, items: Sequence[Item], prepared: Prepared) -> bool:
+        """Whether every item has its samples, and no picture has yet to be loaded for a shard."""
+        if self._embed_images or prepared.broken or len(prepared.items) < len(items):
+            return False
+        return all(item.picture.fingerprint for item in prepared.items)
+
+    def _count_together(self, prepared: Prepared) -> Sequence[Sample]:
+        items, tally = prepared.items, self._tally
+        counts = [*map(self.task.annotations, items)]
+        for item, count, rows, events in zip(
+            items, counts, prepared.rows, prepared.events, strict=True
+        ):
+            if item.notes:
+                self._count_notes(item)
+            self.events += events
+            if not rows:
+                self._skip_unused(item, count)
+        self._count_written(len(items) - prepared.rows.count(0))
+        tally.rows_written += len(prepared.samples)
+        tally.annotations_read += sum(counts)
+        tally.annotations_written += sum(prepared.kept)
+        return prepared.samples
+
+    def _convert(
+        self, items: Sequence[Item], context: Context, prepared: Iterable[Any]
+    ) -> list[tuple[Item, list[Sample]]]:
+        task, tally, events, reads = self.task, self._tally, self.events, self.task.reads
+        made, shares = [], iter(prepared)
         for item in items:
             if isinstance(item, reads):
                 annotations, make = task.annotations(item), task.samples
-                context.prepared = next(prepared)
+                context.prepared = next(shares)
             elif isinstance(item, PrebuiltSample) and item.task == task.name:
                 annotations, make = 1, _as_given
             else:
                 continue
-            for action, reason, detail in item.notes:
-                if action == "dropped":
-                    self.lose_annotations(item.key, reason, 1, detail)
-                else:
-                    events.append(Event("repaired", reason, item.key, detail, 1))
+            if item.notes:
+                self._count_notes(item)
 
             context.item, context.kept, count, before = item, 0, item.count, len(events)
             try:
@@ -102,12 +134,25 @@ class TaskRun:
                 context.skipped.clear()
             # A window's frames are skipped one by one. The rest may serve another's view sets.
             if own or isinstance(item, FrameWindow):
-                tally.items_read += count
-                tally.items_written += count
+                self._count_written(count)
             else:
-                self.skip(item.key, _UNUSABLE if annotations or item.notes else _BARE, item.count)
+                self._skip_unused(item, annotations)
         context.masks.flush()
         return made
+
+    def _count_notes(self, item: Item) -> None:
+        for action, reason, detail in item.notes:
+            if action == "dropped":
+                self.lose_annotations(item.key, reason, 1, detail)
+            else:
+                self.events.append(Event("repaired", reason, item.key, detail, 1))
+
+    def _count_written(self, items: int) -> None:
+        self._tally.items_read += items
+        self._tally.items_written += items
+
+    def _skip_unused(self, item: Item, annotations: int) -> None:
+        self.skip(item.key, _UNUSABLE if annotations or item.notes else _BARE, item.count)
 
     def skip(self, key: str, drop: Drop, items: int = 1) -> None:
         """Count items that gave no sample."""

@@ -258,8 +258,8 @@ def prepared(folder, write, seed, more, split="train"):
 def test_columns_give_the_rows_and_counts_of_single_items(tmp_path, write, more, seed):
     job, files, payload = prepared(tmp_path, write, seed, more, "train" if seed else "val")
 
-    def outcome(one_by_one):
-        conversion = Conversion(job, Settings())
+    def outcome(one_by_one, embed_images=False):
+        conversion = Conversion(job, Settings(embed_images=embed_images))
         batches = conversion.samples(files, payload, one_by_one=one_by_one)
         rows = [(one.id, one.human, one.gpt, one.meta) for _, own in batches for one in own]
         runs = conversion.runs.values()
@@ -267,7 +267,8 @@ def test_columns_give_the_rows_and_counts_of_single_items(tmp_path, write, more,
         events = [sorted(run.events, key=lambda one: one.reason == "illegible") for run in runs]
         return sorted(rows), events, [run.tally for run in runs]
 
-    assert outcome(False) == outcome(True)
+    # Items whose pictures must be loaded are counted one at a time.
+    assert outcome(False) == outcome(True) == outcome(False, embed_images=True)
 
 
 @pytest.mark.parametrize("write", JOBS)

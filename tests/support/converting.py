@@ -10,6 +10,7 @@ from converters.reading.indexing.entries import unpack
 from converters.survey import Survey
 from corpus import tasks as task_registry
 from corpus.items.image import ImageItem
+from corpus.sample import Samples
 from corpus.splits import SPLITS
 from corpus.store.manifest import Settings
 from corpus.store.schema import to_rows, to_table, well_formed
@@ -37,7 +38,9 @@ def run_jobs(jobs, data, folder_type=Folder, **settings):
                 (result.lost if isinstance(item, Lost) else result.items).append(item)
             conversion = Conversion(job, settings)
             for task, samples in conversion.samples(folder, unit.payload):
-                table = to_table(samples, job.source, task, job.split, settings.embed_images)
+                table = to_table(
+                    Samples.of(samples), job.source, task, job.split, settings.embed_images
+                )
                 result.rows.setdefault(task, []).extend(map(well_formed, to_rows(table)))
             for task, run in conversion.runs.items():
                 result.tallies[task] = result.tallies.get(task, Tally()) + run.tally

@@ -1,5 +1,6 @@
 """What the tasks that answer with coordinates in text have in common."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -9,11 +10,12 @@ from typing import Any, ClassVar
 from corpus.codec import markup
 from corpus.codec.coordinates import in_runs
 from corpus.decoded import Decoded
-from corpus.errors import Drop, Violation, each_or_drop
+from corpus.errors import Drop, Unreadable, Violation, each_or_drop
 from corpus.images import Size
 from corpus.items.image import Box, ImageItem, Point, Region
-from corpus.sample import Row
-from corpus.tasks.base import Task, input_size
+from corpus.sample import Row, Sample
+from corpus.tasks.base import Context, Task, input_size
+from corpus.tasks.prepared import Prepared, Share
 
 
 class WithDrops(list[Any]):
@@ -147,3 +149,21 @@ class StructuredTask(Task[ImageItem]):
         """The phrases that the response answers."""
         tag = self.tags.get(row.variant)
         return markup.check_groups(row.gpt, [tag] if tag else sorted(set(self.tags.values())))
+
+
+class PreparedTask(StructuredTask):
+    """A task that makes a whole batch's samples in `prepare`."""
+
+    @abstractmethod
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> Prepared: ...
+
+    def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
+        share: Share = context.prepared
+        if isinstance(share, Unreadable):
+            raise share
+        samples, kept, events = share
+        if samples:
+            context.require(item.picture)
+        context.keep(kept)
+        context.events += events
+        return samples

@@ -15,14 +15,15 @@ from corpus.items.plain import BoxedImage
 from corpus.rng import Rows
 from corpus.tasks.base import Context
 from corpus.tasks.drafts import Drafts
+from corpus.tasks.prepared import Prepared
 from corpus.tasks.structured.base import (
+    PreparedTask,
     WithDrops,
     askable,
     leaves_crowd,
     shapes_of,
     why_not_asked,
 )
-from corpus.tasks.structured.prepared import Drops, Prepared, PreparedTask
 
 
 class Classes:
@@ -32,9 +33,9 @@ class Classes:
     """
 
     def __init__(self, tag: markup.Tag, items: Sequence[ImageItem]) -> None:
-        self.drops: dict[int, Drops] = {}
+        self.drops: dict[int, list[tuple[str, int, str]]] = {}
+        """The reason, number of regions and class of each drop, by the number of its image."""
         self.broken: dict[int, Unreadable] = {}
-        """What is left out, by the number of its image."""
         others = {n: item for n, item in enumerate(items) if type(item) is not BoxedImage}
         found = self._objects(tag, others)
         each, pixels = zip(
@@ -45,7 +46,9 @@ class Classes:
             strict=True,
         )
         sizes, labels = [item.picture.size for item in items], list(chain(*each))
-        self.shapes = markup.Shapes(tag, np.concatenate(pixels), list(map(len, each)), sizes)
+        self.shapes = markup.Shapes(
+            tag, np.frombuffer(b"".join(pixels)), list(map(len, each)), sizes
+        )
         images = np.arange(len(items)).repeat(self.shapes.counts)
         names: dict[str, int] = {}
         keys = images * len(labels) + np.fromiter(map(names.setdefault, labels, count()), int)
@@ -112,25 +115,24 @@ class ByClass(PreparedTask):
     """A task that makes a whole batch's samples from its Classes."""
 
     @abstractmethod
-    def made(
-        self, classes: Classes, items: Sequence[ImageItem], context: Context
-    ) -> list[Prepared]:
-        """What comes of each item, without the drops that `classes` has."""
+    def write(self, classes: Classes, made: Prepared, context: Context) -> None:
+        """Add the samples to `made`, which has the drops of `classes` already."""
 
     def annotations(self, item: ImageItem) -> int:
         return len(item.labels if type(item) is BoxedImage else item.regions)
 
-    def prepare(self, items: Sequence[ImageItem], context: Context) -> Iterable[Any]:
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> Prepared:
         # The first item keeps the batch's classes, which the next task often needs too.
         tag, batch, memo = self.tags[""], list(map(id, items)), items[0].memo
         earlier, classes = memo.get(f"{tag} classes", (None, None))
         if earlier != batch:
             _, classes = memo[f"{tag} classes"] = batch, Classes(tag, items)
-        made: list[Any] = self.made(classes, items, context)
-        for number, drops in classes.drops.items():
-            made[number].drops = [*drops, *made[number].drops]
-        for number, broken in classes.broken.items():
-            made[number] = broken
+        made = Prepared(items)
+        made.broken = classes.broken
+        for image, drops in classes.drops.items():
+            for drop in drops:
+                made.drop(image, *drop)
+        self.write(classes, made, context)
         return made
 
 

@@ -1,21 +1,20 @@
 """Locate the element of a screenshot that an instruction or description means."""
 
 import re
+import struct
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import count
 from operator import itemgetter
-
-import numpy as np
 
 from corpus.codec import markup
 from corpus.errors import Drop
 from corpus.items.image import Expression, ImageItem, Region
-from corpus.items.plain import Screenshot
+from corpus.items.plain import Screenshot, corners_of
 from corpus.tasks.base import Context
 from corpus.tasks.expressions import are_distinct
+from corpus.tasks.prepared import Prepared
 from corpus.tasks.structured.base import StructuredTask
-from corpus.tasks.structured.prepared import Prepared
 from corpus.tasks.structured.referring import Questions, Referring, room_in
 from corpus.text import are_free, free_text
 
@@ -42,29 +41,28 @@ class Gui(Referring):
             raise Drop("not_an_instruction", ascii(phrase))
         return phrase
 
-    def questions(self, items: Sequence[ImageItem], context: Context) -> list[Questions]:
-        whole: dict[int, Screenshot] = {}
-        for number, item in enumerate(items):
+    def ask(
+        self, items: Mapping[int, ImageItem], questions: Questions, made: Prepared, context: Context
+    ) -> None:
+        whole: list[Screenshot] = []
+        rest = {}
+        for image, item in items.items():
             if type(item) is Screenshot:
                 if self._keeps_all(item, context):
-                    whole[number] = item
-                else:
-                    item.expressions = _expressions(item)
-        rest = [item for number, item in enumerate(items) if number not in whole]
-        others = iter(super().questions(rest, context) if rest else ())
-        if not whole:
-            return list(others)
-
-        corners = [one.corners for one in whole.values()]
-        counts = [len(one.labels) for one in whole.values()]
-        sizes = [one.picture.size for one in whole.values()]
-        boxes = markup.Shapes("bbox", np.concatenate(corners), counts, sizes).tags()
-        keys = list(map(str, range(max(counts))))
-        found = {
-            number: Questions(Prepared([], len(own)), keys[: len(own)], item.labels, [own])
-            for (number, item), own in zip(whole.items(), boxes, strict=True)
-        }
-        return [found.get(number) or next(others) for number in range(len(items))]
+                    whole.append(item)
+                    questions.images += [image] * len(item.labels)
+                    questions.texts += item.labels
+                    continue
+                item.expressions = _expressions(item)
+            rest[image] = item
+        if whole:
+            counts, sizes = [len(one.labels) for one in whole], [one.picture.size for one in whole]
+            keys = list(map(str, range(max(counts))))
+            for own in counts:
+                questions.keys += keys[:own]
+            questions.answers[0] += markup.Shapes("bbox", corners_of(whole), counts, sizes).tags()
+        if rest:
+            super().ask(rest, questions, made, context)
 
     def _keeps_all(self, item: Screenshot, context: Context) -> bool:
         """Whether each instruction gives a row as it is."""
@@ -80,7 +78,7 @@ class Gui(Referring):
 
 
 def _expressions(item: Screenshot) -> list[Expression]:
-    each = zip(count(), item.labels, map(tuple, item.corners.tolist()))
+    each = zip(count(), item.labels, struct.iter_unpack("4d", item.corners))
     return [Expression(str(number), text, [Region("", box)], "gui") for number, text, box in each]
 
 

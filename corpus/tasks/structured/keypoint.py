@@ -12,7 +12,7 @@ from corpus.codec import coordinates, markup
 from corpus.codec.markup import Poses
 from corpus.errors import Drop
 from corpus.items.image import ImageItem, Region
-from corpus.items.plain import PosedImage
+from corpus.items.plain import PosedImage, corners_of
 from corpus.sample import Row, Sample
 from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.structured.base import StructuredTask, in_rows, leaves_crowd, why_not_asked
@@ -108,7 +108,8 @@ def _of_columns(item: PosedImage) -> tuple[list[Poses], Dropped]:
     if (reason := _objection(item.joints)) or all(bare):
         each = zip(bare, item.labels, strict=True)
         return [], [(reason, label) if reason and not no else _NO_JOINT for no, label in each]
-    phrases, boxes, points = [*map(str.lower, item.labels)], item.corners, item.points
+    phrases, points = [*map(str.lower, item.labels)], item.points
+    boxes = corners_of([item]).reshape(-1, 4)
     if any(bare):
         kept = np.logical_not(bare)
         phrases, boxes, points = [*compress(phrases, kept)], boxes[kept], points[kept]

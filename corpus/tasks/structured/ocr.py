@@ -10,11 +10,12 @@ import numpy as np
 from corpus.codec import markup
 from corpus.errors import Drop
 from corpus.items.image import ImageItem
-from corpus.items.plain import TextImage
-from corpus.sample import Row
+from corpus.items.plain import TextImage, corners_of
+from corpus.sample import Row, Samples
 from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.drafts import Drafts
-from corpus.tasks.structured.prepared import Prepared, PreparedTask
+from corpus.tasks.prepared import Prepared
+from corpus.tasks.structured.base import PreparedTask
 from corpus.text import are_free, free_text
 
 _UNITS = {"word": "word", "line": "text line"}
@@ -48,26 +49,26 @@ class Ocr(PreparedTask):
     def annotations(self, item: ImageItem) -> int:
         return len(item.labels if type(item) is TextImage else item.texts)
 
-    def prepare(self, items: Sequence[ImageItem], context: Context) -> list[Prepared]:
-        counting, made = msgspec.structs.replace(context), []
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> Prepared:
+        counting, made = msgspec.structs.replace(context), Prepared(items)
         # For each variant, the response of each image that has one.
         rows = {
             (level, shape): dict[int, str]() for level in _UNITS for shape in ("box", "polygon")
         }
         for number, (item, found) in enumerate(zip(items, _texts_of(items), strict=True)):
-            counting.item, counting.events, kept = item, [], 0
+            counting.item = item
+            counting.events = made.events[number] = []
             for level, texts, boxes, polygons in _by_level(found, counting):
                 if len(gpt := markup.filled(boxes, texts)) > context.longest:
                     counting.drop(TOO_LONG, len(texts), level)
                     continue
                 rows[level, "box"][number] = gpt
-                kept += len(texts)
+                made.kept[number] += len(texts)
                 if len(gpt := markup.filled(polygons, texts)) > context.longest:
                     counting.repair("polygon_response_too_long", level)
                 else:
                     rows[level, "polygon"][number] = gpt
-            made.append(Prepared([], kept, (), counting.events))
-        drafts = None
+        drafts, samples, owners = None, Samples(), list[int]()
         for (level, shape), gpts in rows.items():
             if gpts:
                 images, every = np.array(list(gpts)), np.arange(len(gpts))
@@ -75,9 +76,9 @@ class Ocr(PreparedTask):
                     context, items, images, [""] * len(gpts), f"{level}_{shape}", drafts
                 )
                 humans = drafts.wordings(shape, every, "<image>", unit=repeat(_UNITS[level]))
-                samples = drafts.samples(every, humans, gpts.values())
-                for number, sample in zip(gpts, samples, strict=True):
-                    made[number].samples.append(sample)
+                samples.extend(drafts.samples(every, humans, list(gpts.values())))
+                owners += gpts
+        made.write(samples, np.array(owners, int))
         return made
 
     def check_instruction(self, row: Row, answered: set[str]) -> None:
@@ -92,7 +93,7 @@ def _texts_of(items: Sequence[ImageItem]) -> list[_Texts]:
 
 def _of_columns(items: Sequence[TextImage]) -> Iterator[_Texts]:
     counts, sizes = [len(one.labels) for one in items], [one.picture.size for one in items]
-    pixels = np.concatenate([one.corners for one in items]).reshape(-1, 2)
+    pixels = corners_of(items).reshape(-1, 2)
     outlines = markup.Outlines(pixels, np.full(sum(counts), 4), counts, sizes)
     for item, boxes, polygons in zip(items, outlines.boxes(), outlines.polygons(), strict=True):
         yield _Texts(item.level, item.labels, boxes, polygons)

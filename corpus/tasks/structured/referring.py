@@ -1,39 +1,37 @@
 """Locate what an expression describes, as boxes and as points."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import chain, compress
+from itertools import compress
 from typing import Any, ClassVar
 
 import msgspec
 import numpy as np
 
 from corpus.codec import markup
-from corpus.codec.coordinates import in_runs
 from corpus.errors import Drop, Unreadable
 from corpus.images import Size
 from corpus.items.image import ExpressionKind, ImageItem, Region
-from corpus.sample import Sample
+from corpus.sample import Samples
 from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.drafts import Drafts
 from corpus.tasks.expressions import unambiguous
-from corpus.tasks.structured.base import WithDrops, shapes_of
-from corpus.tasks.structured.prepared import Prepared, PreparedTask
+from corpus.tasks.prepared import Prepared
+from corpus.tasks.structured.base import PreparedTask, WithDrops, shapes_of
 from corpus.text import free_text
 
 Answers = Sequence[str | Drop]
 """For each variant, the encoded shapes of some regions, or why they have none."""
 
 
-class Questions(msgspec.Struct, gc=False):
-    """An image's expressions that have an answer, as columns."""
+class Questions(msgspec.Struct):
+    """A batch's expressions that have an answer, as columns."""
 
-    prepared: Prepared | Unreadable
-    """All that comes of the image but its samples."""
-    keys: Sequence[str] = ()
-    texts: Sequence[str] = ()
-    """Their texts as rows give them."""
-    answers: Sequence[Sequence[str | Drop]] = ()
+    answers: list[list[str | Drop]]
     """For each variant, the encoded shapes of each, or why it has none."""
+    images: list[int] = []
+    keys: list[str] = []
+    texts: list[str] = []
+    """Their texts as rows give them."""
 
 
 class Referring(PreparedTask):
@@ -52,37 +50,45 @@ class Referring(PreparedTask):
         """An expression's text as rows give it. Raises Drop if it is unfit."""
         return free_text(text)
 
-    def prepare(self, items: Sequence[ImageItem], context: Context) -> list[Prepared | Unreadable]:
-        questions = self.questions(items, context)
-        made: list[Any] = [own.prepared for own in questions]
-        if any(own.keys for own in questions):
-            for own, samples in zip(made, self._written(items, questions, context), strict=True):
-                if samples:
-                    own.samples = samples
+    def prepare(self, items: Sequence[ImageItem], context: Context) -> Prepared:
+        made, questions = Prepared(items), Questions([[] for _ in self.variants])
+        self.ask(dict(enumerate(items)), questions, made, context)
+        if questions.keys:
+            self._write(questions, made, context)
         return made
 
-    def questions(self, items: Sequence[ImageItem], context: Context) -> list[Questions]:
+    def ask(
+        self, items: Mapping[int, ImageItem], questions: Questions, made: Prepared, context: Context
+    ) -> None:
+        """Add these items' expressions to `questions`, and what is left out to `made`."""
         # Several sentences often share their regions.
-        by_id = [{id(it): it for it in one.referred(self.kind) if not it.crowd} for one in items]
+        by_id = [
+            {id(it): it for it in one.referred(self.kind) if not it.crowd} for one in items.values()
+        ]
         regions = [list(own.values()) for own in by_id]
-        sizes = [item.picture.size for item in items]
+        sizes = [item.picture.size for item in items.values()]
         encoded = [_encoded(tag, regions, sizes) for tag in self.tags.values()]
-        questions = []
         counting = msgspec.structs.replace(context)
-        for item, ids, *each in zip(items, by_id, *encoded, strict=True):
+        for (image, item), ids, *each in zip(items.items(), by_id, *encoded, strict=True):
             counting.item, counting.events = item, []
             answers = dict(zip(ids, zip(*each, strict=True), strict=True))
             whole = WithDrops not in map(type, each)
             try:
-                questions.append(self._answered(item, answers, whole, counting))
+                keys, texts, found = self._answered(item, answers, whole, counting)
             except Unreadable as broken:
-                questions.append(Questions(broken))
-        return questions
+                made.broken[image] = broken
+                continue
+            made.events[image] = counting.events
+            questions.images += [image] * len(keys)
+            questions.keys += keys
+            questions.texts += texts
+            for column, own in zip(questions.answers, zip(*found, strict=True), strict=False):
+                column += own
 
     def _answered(
         self, item: ImageItem, by_id: Mapping[int, Answers], whole: bool, context: Context
-    ) -> Questions:
-        """An item's expressions that have an answer. With `whole`, no region lacks a shape."""
+    ) -> tuple[list[str], list[str], list[Answers]]:
+        """An item's questions: their keys, texts and answers. If `whole`, all have shapes."""
         keys, texts, found = [], [], []
         phrase, room = self.phrase, room_in(context)
         for expression in unambiguous(item, self.kind, context):
@@ -99,8 +105,7 @@ class Referring(PreparedTask):
                 keys.append(expression.key)
                 texts.append(text)
                 found.append(answers)
-        prepared = Prepared([], len(keys), (), context.events)
-        return Questions(prepared, keys, texts, list(zip(*found, strict=True)))
+        return keys, texts, found
 
     def _fitting(self, answers: Answers, room: int, key: str, context: Context) -> Answers:
         """The answers, without those longer than `room`. Raises Drop if none is left."""
@@ -113,35 +118,27 @@ class Referring(PreparedTask):
                 context.repair(f"{variant}_{TOO_LONG}", key)
         return left
 
-    def _written(
-        self, items: Sequence[ImageItem], questions: Sequence[Questions], context: Context
-    ) -> list[list[Sample]]:
-        """Each item's samples, with a question's variants side by side."""
-        _, each_keys, each_texts, answers = zip(
-            *map(msgspec.structs.astuple, questions), strict=True
-        )
-        images = np.arange(len(items)).repeat(list(map(len, each_keys)))
-        keys, texts = list(chain(*each_keys)), list(chain(*each_texts))
-        made, places, counts = [], [], np.zeros(len(items), int)
-        drafts = None
-        for variant, own in zip(
-            self.variants, zip(*filter(None, answers), strict=True), strict=True
-        ):
-            shapes: list[Any] = list(chain(*own))
+    def _write(self, questions: Questions, made: Prepared, context: Context) -> None:
+        """Give `made` the samples, with a question's variants side by side."""
+        images, texts = np.array(questions.images), questions.texts
+        samples, places, drafts = Samples(), [], None
+        for variant, own in zip(self.variants, questions.answers, strict=True):
+            shapes: list[Any] = own
             rows, asked = np.arange(len(shapes)), texts
             if set(map(type, shapes)) != {str}:
                 answered = [type(one) is str for one in shapes]
                 asked, shapes = ([*compress(one, answered)] for one in (texts, shapes))
                 rows = rows[answered]
-            drafts = Drafts(context, items, images, keys, variant, drafts)
+            drafts = Drafts(context, made.items, images, questions.keys, variant, drafts)
             pool, form = variant or "instruction", markup.encode_phrases(["%s"])
             humans = drafts.wordings(pool, rows, "<image>", form, phrase=asked)
-            made += drafts.samples(rows, humans, markup.lone_groups(asked, shapes))
+            samples.extend(drafts.samples(rows, humans, markup.lone_groups(asked, shapes)))
             places.append(rows)
-            counts += drafts.totals(rows)
+        rows = np.concatenate(places)
         if len(places) > 1:
-            made = [*map(made.__getitem__, np.concatenate(places).argsort(kind="stable").tolist())]
-        return in_runs(made, counts.tolist())
+            samples = samples.take(rows.argsort(kind="stable").tolist())
+        made.write(samples, images[np.sort(rows)])
+        made.kept = np.bincount(images, minlength=len(made.items)).tolist()
 
 
 def room_in(context: Context) -> int:
@@ -157,7 +154,7 @@ def _encoded(
     failed = {number: own for number, own in enumerate(shapes) if type(own) is WithDrops}
     for number, own in failed.items():
         shapes[number] = [one for one in own if not isinstance(one, Drop)]
-    encoded: list[Sequence[str | Drop]] = [*markup.Shapes.of(tag, shapes, sizes).tags()]
+    encoded: list[Sequence[str | Drop]] = [*markup.Shapes.of(tag, shapes, sizes).by_image()]
     for number, own in failed.items():
         tags = iter(encoded[number])
         encoded[number] = WithDrops(one if isinstance(one, Drop) else next(tags) for one in own)

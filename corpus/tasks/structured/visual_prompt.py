@@ -1,21 +1,18 @@
 """Find every object like the ones in the given boxes. The class is never named."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
 from corpus.codec import markup
-from corpus.codec.coordinates import in_runs
 from corpus.errors import Violation
-from corpus.items.image import ImageItem
 from corpus.items.plain import BoxedImage
 from corpus.rng import Rows
 from corpus.sample import Row
 from corpus.tasks.base import TOO_LONG, Context
 from corpus.tasks.drafts import Drafts
+from corpus.tasks.prepared import Prepared
 from corpus.tasks.structured.classes import ByClass, Classes, instructions
-from corpus.tasks.structured.prepared import Prepared
 
 PHRASE = "<p>object1</p>"
 SINGLES_KEPT = 0.1
@@ -57,11 +54,9 @@ class VisualPrompt(ByClass):
     version = 3
     plain = BoxedImage
 
-    def made(
-        self, classes: Classes, items: Sequence[ImageItem], context: Context
-    ) -> list[Prepared]:
+    def write(self, classes: Classes, made: Prepared, context: Context) -> None:
         labels, counts = classes.labels, classes.counts
-        drafts = Drafts(context, items, classes.images, labels)
+        drafts = Drafts(context, made.items, classes.images, labels)
         singles = np.flatnonzero((counts == 1) & context.training)
         unsampled = singles[~drafts.chance(SINGLES_KEPT, singles)]
         fits = len(PHRASE) + counts * classes.shapes.width + 1 <= context.longest
@@ -74,12 +69,13 @@ class VisualPrompt(ByClass):
         exemplars = _exemplars(classes, drafts, rows)
         humans = instructions(classes, drafts, rows, lambda row: [labels[row]], exemplars=exemplars)
         names = [labels[row].lower() for row in rows.tolist()]
-        samples = in_runs(drafts.samples(rows, humans, gpts, category=names), drafts.totals(rows))
+        made.write(drafts.samples(rows, humans, gpts, category=names), classes.images[rows])
 
-        drops = [[("single_box_not_sampled", one, "")] for one in drafts.totals(unsampled)]
+        made.kept = drafts.totals(rows, counts[rows])
         for row in np.flatnonzero(~fits).tolist():
-            drops[classes.images[row]].insert(-1, (TOO_LONG, int(counts[row]), labels[row]))
-        return list(map(Prepared, samples, drafts.totals(rows, counts[rows]), drops))
+            made.drop(classes.images[row], TOO_LONG, int(counts[row]), labels[row])
+        for image, count in enumerate(drafts.totals(unsampled)):
+            made.drop(image, "single_box_not_sampled", count)
 
     def check_instruction(self, row: Row, answered: set[str]) -> None:
         super().check_instruction(row, answered)

@@ -19,7 +19,7 @@ def alone(encode):
 
 
 def encode_points(points, sizes):
-    return markup.Shapes.of("point", points, sizes).tags()
+    return markup.Shapes.of("point", points, sizes).by_image()
 
 
 encode_box, encode_point = alone(markup.encode_boxes), alone(encode_points)

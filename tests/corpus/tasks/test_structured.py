@@ -316,7 +316,10 @@ def test_a_batch_gives_each_image_its_own_classes(task):
         items.append(item(str(number), regions=regions))
     alone, tally = run(task, *items)
     together = TaskRun(task, "s/train")
-    assert together.feed(*items) == alone and together.tally == tally
+    assert list(together.feed(*items)) == alone and together.tally == tally
+    counted_apart = TaskRun(task, "s/train")
+    assert [sample for _, own in counted_apart.by_item(items) for sample in own] == alone
+    assert (counted_apart.tally, counted_apart.events) == (tally, together.events)
     for sample in alone if task == "bbox" else ():
         regions = items[int(sample.id.rpartition("/")[2])].regions
         objects = [one for one in regions if not one.crowd]

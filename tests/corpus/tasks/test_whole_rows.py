@@ -73,7 +73,7 @@ def test_a_response_may_be_longer_than_a_trainer_takes(task):
     texts = [TextRegion("a", "word", [box[:2], (box[2], box[1]), box[2:]]) for box in boxes]
     regions = [Region("a", box) for box in boxes]
     some, whole = both(task, ImageItem(key="a", picture=picture(), regions=regions, texts=texts))
-    assert some == [] and {len(markup.decode(sample.gpt)) for sample in whole} == {900}
+    assert not some and {len(markup.decode(sample.gpt)) for sample in whole} == {900}
 
 
 @pytest.mark.parametrize(("task", "rows"), [("depth", 2), ("normal", 2), ("point_map", 1)])
