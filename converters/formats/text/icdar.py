@@ -26,8 +26,8 @@ from corpus.items.base import Item
 _SCRIPTS = "Arabic|Bangla|Chinese|Hindi|Japanese|Korean|Latin|Mixed|None|Symbols"
 _COLUMNS = {"difficult": r'[01]\s*,\s*"', "script": rf"(?:{_SCRIPTS}),"}
 _QUOTED = re.compile(r'"(.*)"')
-_CELL = re.compile(r'"[^",]*+(?:,|"")(?:[^"]|"")*+"')
-"""A text as CSV quotes it, because it holds a comma or a quote."""
+_CELLS = {mark: re.compile(rf'"[^"{mark}]*+(?:{mark}|"")(?:[^"]|"")*+"') for mark in ",;"}
+"""For each separator, a text as CSV quotes it, because it holds that or a quote."""
 _WORD = re.compile(r"\w+")
 _CORNERS = re.compile(rf"\n({'[-0-9. ]++,' * 8})(?=[^\S\r\n]*+\S)")
 """The start of a usual line: eight plain numbers with commas, before a text."""
@@ -65,12 +65,14 @@ def _spreadsheet_marks(texts: Sequence[str], quoted: bool) -> str | None:
             return f"the '{mark}' that ends a text"
     if quoted or '"' not in "".join(texts):
         return None
-    special = (one for one in texts if '"' in one or "," in one)
-    return "the quotes around a text" if all(map(_CELL.fullmatch, special)) else None
+    for mark, cell in _CELLS.items():
+        if all(cell.fullmatch(one) for one in texts if '"' in one or mark in one):
+            return "the quotes around a text"
+    return None
 
 
 class Icdar(TextFormat, Paired):
-    version = 3
+    version = 4
 
     corners: Literal[2, 4] = 4
     """The corners on each line: 4, or 2 for the top left and bottom right of a rectangle."""

@@ -143,6 +143,8 @@ def saved_as_csv(cells, **dialect):
         ([["EXIT"], ["a", "b"]], ";", "the ';' that ends"),
         ([["EXIT"], ["1,000"]], ",", "the quotes"),
         ([['12" PIZZA']], ",", "the quotes"),
+        ([["1,000"], ["a;b"]], ";", "the quotes"),
+        ([["1,000"], ['12" PIZZA']], ";", "the quotes"),
     ],
 )
 def test_what_a_spreadsheet_adds_to_icdar_is_not_taken_for_text(cells, delimiter, mark, tmp_path):
