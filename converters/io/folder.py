@@ -27,6 +27,7 @@ IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".g
 _SMALL_FILE = 16 << 10
 """The length below which `Folder.hold` reads a file ahead."""
 _MATCHES = 256
+"""The most files that `Folder.match_columns` gives at a time."""
 _NAME = attrgetter("string")
 _NOT_PLAIN = re.compile(r"[\\:\0]|^/|//|(?:^|/)\.")
 

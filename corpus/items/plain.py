@@ -25,7 +25,7 @@ class PlainImage(ImageItem, kw_only=True):
 
     labels: list[str]
     corners: bytes = b""
-    """The Box of each, as doubles. Bytes are cut and joined in a fifth of an array's time."""
+    """The Box of each, as doubles. Bytes are quicker to cut and join than arrays."""
 
 
 class BoxedImage(PlainImage):

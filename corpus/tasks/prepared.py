@@ -21,7 +21,7 @@ class Prepared:
     def __init__(self, items: Sequence[ImageItem]) -> None:
         self.items = items
         self.kept = [0] * len(items)
-        self.events: list[Sequence[Event]] = [()] * len(items)
+        self.events: list[list[Event]] = [[] for _ in items]
         self.broken: dict[int, Unreadable] = {}
         self.samples = Samples()
         self.rows = [0] * len(items)
@@ -31,11 +31,11 @@ class Prepared:
         """What `Context.drop` does for one item."""
         if annotations:
             event = Event("annotation_dropped", reason, self.items[image].key, detail, annotations)
-            self.events[image] = *self.events[image], event
+            self.events[image].append(event)
 
     def repair(self, image: int, reason: str, detail: str) -> None:
         event = Event("repaired", reason, self.items[image].key, detail, 1)
-        self.events[image] = *self.events[image], event
+        self.events[image].append(event)
 
     def write(self, samples: Samples, images: Rows) -> None:
         """Take all the samples, given the image of each. Those of one image keep their order."""

@@ -21,6 +21,7 @@ END = b"\0"
 """The byte after each value. No JSON holds it."""
 
 _MANY = 64
+"""The number of records in one call from which their bulks are not copied."""
 
 Stamped = Sequence[tuple[str, str | None]]
 """The paths and stamps of some files."""

@@ -56,8 +56,7 @@ class Ocr(PreparedTask):
             (level, shape): dict[int, str]() for level in _UNITS for shape in ("box", "polygon")
         }
         for number, (item, found) in enumerate(zip(items, _texts_of(items), strict=True)):
-            counting.item = item
-            counting.events = made.events[number] = []
+            counting.item, counting.events = item, made.events[number]
             for level, texts, boxes, polygons in _by_level(found, counting):
                 if len(gpt := markup.filled(boxes, texts)) > context.longest:
                     counting.drop(TOO_LONG, len(texts), level)

@@ -40,7 +40,7 @@ def _exemplars(classes: Classes, drafts: Drafts, rows: Rows) -> list[str]:
 def _left_to_right(classes: Classes) -> Rows:
     """The order of each class's boxes: by x and then by y, as they lay before rounding."""
     x, y = classes.shapes.fractions[:, 0].T
-    rough = classes.class_of + x  # One key sorts in a fifth of the time, and leaves few ties.
+    rough = classes.class_of + x  # One key sorts quicker than three, and leaves few ties.
     order: Rows = rough.argsort()
     same = np.diff(rough[order]) == 0
     places = np.flatnonzero(np.append(same, False) | np.append(False, same))
