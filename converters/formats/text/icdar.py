@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 from typing import Literal
 
 import msgspec
@@ -26,6 +27,7 @@ from corpus.items.base import Item
 _SCRIPTS = "Arabic|Bangla|Chinese|Hindi|Japanese|Korean|Latin|Mixed|None|Symbols"
 _COLUMNS = {"difficult": r'[01]\s*,\s*"', "script": rf"(?:{_SCRIPTS}),"}
 _QUOTED = re.compile(r'"(.*)"')
+_UNCLOSED = re.compile(r'"(?:[^"]|"")*+')
 _CELLS = {mark: re.compile(rf'"[^"{mark}]*+(?:{mark}|"")(?:[^"]|"")*+"') for mark in ",;"}
 """For each separator, a text as CSV quotes it, because it holds that or a quote."""
 _WORD = re.compile(r"\w+")
@@ -72,7 +74,7 @@ def _spreadsheet_marks(texts: Sequence[str], quoted: bool) -> str | None:
 
 
 class Icdar(TextFormat, Paired):
-    version = 4
+    version = 5
 
     corners: Literal[2, 4] = 4
     """The corners on each line: 4, or 2 for the top left and bottom right of a rectangle."""
@@ -105,6 +107,9 @@ class Icdar(TextFormat, Paired):
         if rows and not any(fields for _, fields in rows):
             problem = f"no line has {2 * self.corners} numbers and then text"
             raise Unreadable("label_broken", f"{link}: {problem}")
+        for place, ((number, fields), (_, following)) in enumerate(pairwise(rows)):
+            if fields and not following and _UNCLOSED.fullmatch(fields[-1]):
+                rows[place] = number, None  # CSV lets a text in quotes go on in the next line.
         if marks := _spreadsheet_marks([fields[-1] for _, fields in rows if fields], self.quoted):
             problem = f"a spreadsheet may have added {marks}; use the file as it was before"
             raise Unreadable("label_broken", f"{link}: {problem}")

@@ -143,6 +143,7 @@ def saved_as_csv(cells, **dialect):
         ([["EXIT"], ["a", "b"]], ";", "the ';' that ends"),
         ([["EXIT"], ["1,000"]], ",", "the quotes"),
         ([['12" PIZZA']], ",", "the quotes"),
+        ([["two\nlines"], ["1,000"]], ",", "the quotes"),
         ([["1,000"], ["a;b"]], ";", "the quotes"),
         ([["1,000"], ['12" PIZZA']], ";", "the quotes"),
     ],
@@ -159,6 +160,19 @@ def test_commas_and_quotes_that_no_spreadsheet_wrote_are_text(texts, tmp_path):
     quoted = saved_as_csv([[text] for text in texts], quoting=csv.QUOTE_ALL)
     for content in "".join(f"{ROW},{text}\n" for text in texts), quoted:
         assert [one.text for one in icdar(tmp_path, content).items[0].texts] == texts
+
+
+@pytest.mark.parametrize("text", ["two\nlines", 'a "b"\n\nc, d', "ends\n", "\nstarts"])
+@pytest.mark.parametrize("delimiter", ",;")
+def test_an_icdar_text_over_several_lines_is_dropped_whole(text, delimiter, tmp_path):
+    (item,) = icdar(tmp_path, saved_as_csv([[text], ["EXIT"]], delimiter=delimiter)).items
+    assert [one.text for one in item.texts] == ["EXIT"]
+    assert {note.reason for note in item.notes} == {"malformed_annotation"}
+
+
+def test_an_icdar_text_may_open_a_quote_that_another_closes(tmp_path):
+    (item,) = icdar(tmp_path, f'{ROW},"Hello\n{ROW},you"').items
+    assert [one.text for one in item.texts] == ['"Hello', 'you"']
 
 
 def test_a_bad_icdar_line_costs_only_itself(tmp_path):
