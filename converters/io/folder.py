@@ -4,7 +4,7 @@ import copy
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 from operator import attrgetter
@@ -92,6 +92,8 @@ class Folder:
         """Where a reader may keep what is costly to work out from these files."""
         self.digests: dict[str, str] = {}
         """A hash of each listing. While none changes, indexing gives the same result."""
+        self.stamper: Callable[[Listing], None] | None = None
+        """What may fill in a listing's stamps in less time, before its digest needs them all."""
         self._tree = Tree(data)
         self._fetcher = Fetcher(self._tree)
         self._watch = watch
@@ -143,6 +145,8 @@ class Folder:
         if listing is None:
             listing = self._fetcher.listing(self.link(directory).rstrip("/"))
             if self._watch:
+                if self.stamper:
+                    self.stamper(listing)
                 self.digests[directory] = listing.digest
             for archive, drop in listing.problems:
                 if self._may_fill(archive, directory):

@@ -55,7 +55,7 @@ class Listing:
         full: str = "",
     ) -> None:
         """`full` is the directory's path on its disk, if any of the `loose` stamps is empty."""
-        self._full = full
+        self.full = full
         self.loose, self.loose_folders, self.mounts = loose, frozenset(loose_folders), mounts
         self.problems = problems
         """What could not be listed of the archives in this directory and in those above it."""
@@ -79,9 +79,19 @@ class Listing:
         """A file's length, a colon, and something that changes whenever the file does."""
         stamp = self._stamps.get(name)
         if stamp == "":
-            stamp = self.loose[name] or local_stamp(os.stat(f"{self._full}/{name}"))
+            stamp = self.loose[name] or local_stamp(os.stat(f"{self.full}/{name}"))
             self.loose[name] = stamp
         return stamp
+
+    def unstamped(self) -> list[str]:
+        """The loose files whose stamps the disk has yet to be asked for."""
+        return [name for name, stamp in self.loose.items() if not stamp]
+
+    def stamp_all(self, names: Sequence[str]) -> list[str]:
+        """The stamps of some `unstamped` files, in less time than `stamp` takes."""
+        stamps = local_stamps(f"{self.full}/", names) if names else []
+        self.loose.update(zip(names, stamps, strict=True))
+        return stamps
 
     def members(self, name: str) -> list[tuple[Archive, Member]]:
         """The members that would be unpacked to this name."""
@@ -94,10 +104,9 @@ class Listing:
     @cached_property
     def digest(self) -> str:
         """A hash that changes whenever a name, a stamp or a problem does."""
-        loose, total = self.loose, 0
-        if unasked := [name for name, stamp in loose.items() if not stamp]:
-            loose.update(zip(unasked, local_stamps(f"{self._full}/", unasked), strict=True))
-        for name, stamp in loose.items():  # A sum needs no order, and so no sorting.
+        self.stamp_all(self.unstamped())
+        total = 0
+        for name, stamp in self.loose.items():  # A sum needs no order, and so no sorting.
             total += xxh3_64_intdigest(f"{name}/{stamp}".encode("utf-8", "surrogateescape"))
         lines = [str(total), *sorted(self.loose_folders)]
         lines += [mark for mount in self.mounts for mark in mount.members.marks]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
@@ -17,6 +18,7 @@ from corpus.errors import InputError
 from corpus.store.storage import Storage
 from pipelines.workspace.index_cache import CachedUnit, Findings, IndexCache, sightings_for
 from pipelines.workspace.merges import Merge, buckets_of
+from pipelines.workspace.shared_stamps import stamp_together
 
 T = TypeVar("T")
 
@@ -95,6 +97,7 @@ class ExcerptFiles:
         if (found := _opened.get(self._folder)) is None:
             forget_listings()
             folder = Folder(self._data, self._job.base, watch=True)
+            folder.stamper = partial(stamp_together, self._out, self._folder)
             found = _opened[self._folder] = folder, self._job.admission(folder)
         return found
 

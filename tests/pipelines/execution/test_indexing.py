@@ -4,6 +4,7 @@ import json
 import random
 import tarfile
 import zipfile
+from collections import Counter
 
 import pytest
 from msgspec.structs import asdict, replace
@@ -16,14 +17,15 @@ from converters.io import cutting
 from converters.io.folder import Folder
 from converters.job import Job
 from converters.reading.indexing import index
-from corpus.files import packed
+from corpus.files import listing, packed
 from corpus.store.manifest import Settings
 from corpus.store.storage import Storage
 from pipelines.execution.execute import run_indexing
 from pipelines.execution.worker import InlineRunner
 from pipelines.planning.work import ExcerptWork, IndexWork, MergeWork
-from pipelines.workspace import index_excerpts
+from pipelines.workspace import index_excerpts, shared_stamps
 from pipelines.workspace.index_cache import IndexCache
+from pipelines.workspace.index_excerpts import ExcerptFiles
 from tests.converters.test_contract import FIXTURES, jobs_of
 from tests.support.commands import contents
 from tests.support.files import coco_document, write, write_image
@@ -96,6 +98,26 @@ def test_coco_in_any_order(seed, names, tmp_path):
     write(tmp_path / "data/pets/a.json", json.dumps(members, indent=seed or None).encode())
     options = {"skip_images": [f"images/{names[3]}"]} if seed % 2 else {}
     assert way_of(job("coco", "a.json", **options), tmp_path / "data", tmp_path) == "merged"
+
+
+def test_workers_ask_for_each_stamp_once_between_them(names, tmp_path, monkeypatch):
+    write(tmp_path / "data/pets/a.json", coco_document(names))
+    monkeypatch.setattr(shared_stamps, "LOT", 3)
+    asked, ask, index = Counter(), listing.local_stamps, ExcerptFiles.index
+
+    def counted(directory, names):
+        asked.update(name for name in names if directory.endswith(("/a/", "/b/")))
+        return ask(directory, names)
+
+    def in_another_process(*arguments):
+        index_excerpts.forget_listings()
+        index(*arguments)
+
+    monkeypatch.setattr(listing, "local_stamps", counted)
+    monkeypatch.setattr(ExcerptFiles, "index", in_another_process)
+    monkeypatch.setattr(cutting, "MOST_EXCERPTS", 30)
+    assert way_of(job("coco", "a.json"), tmp_path / "data", tmp_path) == "merged"
+    assert list(asked.values()) == [2] * 39  # Once more for the job in one piece.
 
 
 def test_both_sides_of_a_holdout_take_the_training_images(names, tmp_path):
