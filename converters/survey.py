@@ -344,5 +344,5 @@ class Survey:
 
     def _folder(self, base: str) -> Folder:
         if base not in self._folders:
-            self._folders[base] = Folder(self._data, base)
+            self._folders[base] = self._folder("").at(base) if base else Folder(self._data)
         return self._folders[base]

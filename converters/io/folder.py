@@ -29,7 +29,6 @@ _SMALL_FILE = 16 << 10
 _MATCHES = 256
 """The most files that `Folder.match_columns` gives at a time."""
 _NAME = attrgetter("string")
-_NOT_PLAIN = re.compile(r"[\\:\0]|^/|//|(?:^|/)\.")
 
 
 def join(directory: str, name: str) -> str:
@@ -112,6 +111,12 @@ class Folder:
         self.excerpt: Excerpt | None = None
         """All that this process is to index of the job's annotation files, if others share them."""
 
+    def at(self, base: str) -> "Folder":
+        """Another folder under the same data root, which need not list what this one has."""
+        other = Folder(self.data, base, self._watch, self.cache)
+        other._tree, other._fetcher = self._tree, Fetcher(self._tree)
+        return other
+
     def excerpted(self, excerpt: Excerpt | None) -> "Folder":
         """A copy for indexing one excerpt. It has this folder's listings, but its own records."""
         other = copy.copy(self)
@@ -192,7 +197,8 @@ class Folder:
         A missing file gets the path where it was expected, so that reading it names that. Raises
         Drop for a name that leaves the source.
         """
-        if _NOT_PLAIN.search(name):
+        rooted = f"/{name}"
+        if "\\" in name or ":" in name or "\0" in name or "//" in rooted or "/." in rooted:
             paths = [_contained(directory, name) for directory in directories]
         else:
             paths = [join(directory, name) for directory in directories]

@@ -118,7 +118,7 @@ class Refcoco(Format):
                 image = _key(one.image_id)
                 targets = [wanted.setdefault((image, target), []) for target in one.targets]
                 references.append((str(image), (one.ref_id, one.sentences, targets)))
-        shown = {image_id for image_id, _ in references}
+        shown, ids = {image_id for image_id, _ in references}, {target for _, target in wanted}
 
         adder, path = coco.ImageAdder(folder, index, self.images), folder.paths(self.annotations)[0]
         with parsing(folder, path):
@@ -129,7 +129,8 @@ class Refcoco(Format):
                         if identifier(record.id) in shown:
                             adder.add(record)
                 elif member == "annotations":
-                    for instance in piece:
+                    # Most are no reference's target, and a number has only one spelling.
+                    for instance in [x for x in piece if x.id in ids or type(x.id) is not int]:
                         found = wanted.get((_key(instance.image_id), _key(instance.id)))
                         if found is not None:
                             found.append(Raw(msgspec.json.encode(instance)))

@@ -172,3 +172,10 @@ def test_only_whole_small_files_are_held_and_each_is_given_once(tmp_path):
     for name in contents:
         (tmp_path / name).write_bytes(b"new")
     assert list(map(folder.read, [*contents, "small"])) == [b"old", b"new", b"new", b"new"]
+
+
+def test_folders_of_one_root_list_a_directory_once(tmp_path):
+    write(tmp_path / "pets/images/1.jpg", b"1")
+    root = Folder(str(tmp_path))
+    assert root.at("pets").listing("images") is root.at("pets/images").listing()
+    assert root.at("pets/images").read("1.jpg") == b"1"
