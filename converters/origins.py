@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress, repeat
 from pathlib import Path
 from typing import TypeVar
 
@@ -115,10 +115,10 @@ def first_found(
         if not ends:
             texts = _text(items, declared)
             text, ends = "\n".join(texts), list(accumulate(len(one) + 1 for one in texts))
-        for found in pattern.finditer(text):
-            if value := own.get(found[pattern.groups].lstrip("0")) or own.get(ANY):
-                number = bisect_right(ends, found.start())
-                values[number] = values[number] or value
+        owners = [*map(own.get, shown, repeat(own.get(ANY)))]
+        for found, value in compress(zip(pattern.finditer(text), owners, strict=True), owners):
+            number = bisect_right(ends, found.start())
+            values[number] = values[number] or value
     return values
 
 

@@ -20,7 +20,8 @@ Steps = NDArray[np.intp]
 
 LARGEST = 0.999
 _TEXTS = [f"0.{step:03d}" for step in range(1000)]
-_DIGITS = np.array(_TEXTS, "S5")
+_DECIMALS = np.array([text[1:] for text in _TEXTS], "S4").view(np.uint32)
+"""The text of each step after its zero. NumPy copies numbers far quicker than texts."""
 
 
 def _rounds_up_from(step: int) -> float:
@@ -43,7 +44,8 @@ def fractions(
 
 
 def within(pixels: NDArray[np.float64], extents: NDArray[np.float64]) -> Fractions:
-    inside: Fractions = np.fmin(np.fmax(pixels / extents, 0), LARGEST)
+    inside: Fractions = pixels / extents
+    np.fmin(np.fmax(inside, 0, inside), LARGEST, inside)
     return inside
 
 
@@ -103,8 +105,9 @@ def written(numbers: Steps, before: str, after: str) -> str:
         return ""
     template = before + ", ".join(_TEXTS[:1] * each) + after
     text = bytearray(template.encode() * count)
-    places = np.ndarray((count, each), "S5", text, len(before), (len(template), len("0.000, ")))
-    places[:] = _DIGITS.take(numbers.reshape(count, each))
+    strides = len(template), len("0.000, ")
+    places = np.ndarray((count, each), np.uint32, text, len(before) + 1, strides)
+    places[:] = _DECIMALS.take(numbers.reshape(count, each))
     return text.decode()
 
 

@@ -116,8 +116,8 @@ class Outlines:
         return cls(pixels, list(map(len, outlines)), list(map(len, polygons)), sizes)
 
     def _reduced(self, each: np.ufunc, pixels: NDArray[np.float64]) -> Any:
-        if self._quadrangles:  # Most texts, in a third of the time.
-            return each(each(pixels[::4], pixels[1::4]), each(pixels[2::4], pixels[3::4]))
+        if self._quadrangles:  # Most texts, far quicker.
+            return each.reduce(np.ascontiguousarray(pixels.reshape(-1, 8).T).reshape(4, 2, -1)).T
         return each.reduceat(pixels, self._starts)
 
     def shown(self) -> list[list[bool]]:
@@ -160,12 +160,16 @@ def tags_in(form: str) -> list[str]:
     return form.split(_SLOT)[1:]
 
 
-def filled(form: str, phrases: Sequence[str]) -> str:
-    """A response, from a form and a phrase for each of its tags. A repeated one comes once."""
-    if len(set(phrases)) == len(phrases):
-        return f"{form[2:]}." % tuple(phrases)
+def filled(phrases: Sequence[str], *forms: str) -> list[str]:
+    """The response of each form, given a phrase for each of its tags. A repeated one comes once."""
+    if len(set(given := tuple(phrases))) == len(given):
+        return [f"{form[2:]}." % given for form in forms]
+    return [_grouped(given, tags_in(form)) for form in forms]
+
+
+def _grouped(phrases: Sequence[str], tags: Sequence[str]) -> str:
     shapes: dict[str, list[str]] = {phrase: [] for phrase in phrases}
-    for phrase, tag in zip(phrases, tags_in(form), strict=True):
+    for phrase, tag in zip(phrases, tags, strict=True):
         shapes[phrase].append(tag)
     return encode_groups(shapes)
 

@@ -57,16 +57,17 @@ class Ocr(PreparedTask):
         }
         for number, (item, found) in enumerate(zip(items, _texts_of(items), strict=True)):
             counting.item, counting.events = item, made.events[number]
-            for level, texts, boxes, polygons in _by_level(found, counting):
-                if len(gpt := markup.filled(boxes, texts)) > context.longest:
+            for level, texts, *forms in _by_level(found, counting):
+                boxes, polygons = markup.filled(texts, *forms)
+                if len(boxes) > context.longest:
                     counting.drop(TOO_LONG, len(texts), level)
                     continue
-                rows[level, "box"][number] = gpt
+                rows[level, "box"][number] = boxes
                 made.kept[number] += len(texts)
-                if len(gpt := markup.filled(polygons, texts)) > context.longest:
+                if len(polygons) > context.longest:
                     counting.repair("polygon_response_too_long", level)
                 else:
-                    rows[level, "polygon"][number] = gpt
+                    rows[level, "polygon"][number] = polygons
         drafts, samples, owners = None, Samples(), list[int]()
         for (level, shape), gpts in rows.items():
             if gpts:

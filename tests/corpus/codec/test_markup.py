@@ -218,5 +218,5 @@ def test_skeletons_are_told_apart_by_their_joints_and_their_order():
 
 def test_a_form_takes_any_phrase_as_text_and_groups_like_ones():
     form = markup.form_of(["<a>", "<b>", "<c>"])
-    assert markup.filled(form, ["5%", "%s", "é"]) == "<p>5%</p><a>, <p>%s</p><b>, <p>é</p><c>."
-    assert markup.filled(form, ["%d", "x", "%d"]) == "<p>%d</p><a><c>, <p>x</p><b>."
+    assert markup.filled(["5%", "%s", "é"], form) == ["<p>5%</p><a>, <p>%s</p><b>, <p>é</p><c>."]
+    assert markup.filled(["%d", "x", "%d"], form) == ["<p>%d</p><a><c>, <p>x</p><b>."]
