@@ -2,16 +2,14 @@
 
 import copy
 import posixpath
-import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import islice
 from operator import attrgetter
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from converters.io.excerpts import Excerpt
 from converters.io.fetching import LISTINGS_AHEAD, SMALL, Ends, Fetcher
+from converters.io.patterns import Match, Names
 from converters.io.prefetch import kept_together
 from corpus.errors import Drop, Missing
 from corpus.files.faults import is_absent
@@ -52,28 +50,6 @@ def last_parts(path: str, count: int | None) -> str:
 
 def is_image(path: str) -> bool:
     return path.lower().endswith(IMAGE_SUFFIXES)
-
-
-class Match(NamedTuple):
-    path: str
-    captures: tuple[str, ...]
-    """What each `*` and `**` of the pattern stood for."""
-
-    @property
-    def key(self) -> str:
-        return "/".join(filter(None, self.captures))
-
-
-class _Names(NamedTuple):
-    """The names that fit one part of a pattern, followed by any of the `suffixes`."""
-
-    part: str
-    suffixes: tuple[str, ...] = ()
-
-    def among(self, names: Iterable[str]) -> Iterator[re.Match[str]]:
-        if "*" not in self.part and not self.suffixes and self.part in names:
-            names = [self.part]
-        return filter(None, map(_expression(*self).fullmatch, names))
 
 
 class Folder:
@@ -349,7 +325,7 @@ class Folder:
 
     def _searched(
         self, pattern: str, suffixes: Sequence[str]
-    ) -> tuple[Iterator[Match], _Names | None]:
+    ) -> tuple[Iterator[Match], Names | None]:
         """The folders that a pattern leads to and, unless it asks for those, the files' names."""
         parts = [part for part in pattern.split("/") if part not in ("", ".")]
         start = Match("/" if pattern.startswith("/") else "", ())
@@ -357,7 +333,7 @@ class Folder:
             return self._folders(start, parts), None
         endings = () if pattern.lower().endswith(tuple(suffixes)) else tuple(suffixes)
         last = "*" if parts[-1] == "**" else parts.pop()
-        return self._folders(start, parts), _Names(last, endings)
+        return self._folders(start, parts), Names(last, endings)
 
     def _folders(self, start: Match, parts: Sequence[str]) -> Iterator[Match]:
         if not parts:
@@ -367,7 +343,7 @@ class Folder:
                 capture = below[len(start.path) :].lstrip("/")
                 yield from self._folders(Match(below, (*start.captures, capture)), parts[1:])
         else:
-            matches = list(_Names(parts[0]).among(self.listing(start.path).folders))
+            matches = list(Names(parts[0]).among(self.listing(start.path).folders))
             paths = self._listed_ahead(start.path, [one.string for one in matches])
             for path, found in zip(paths, matches, strict=True):
                 yield from self._folders(Match(path, start.captures + found.groups()), parts[1:])
@@ -392,15 +368,3 @@ def _contained(directory: str, name: str) -> str:
     if leaves_root(path) or leaves_root(name.replace("..", ".")):
         raise Drop("path_outside_source", name)
     return join(source, path)
-
-
-@lru_cache(maxsize=256)
-def _expression(part: str, suffixes: tuple[str, ...]) -> re.Pattern[str]:
-    ending = "|".join(map(re.escape, suffixes))
-    return re.compile(f"{'(.*)'.join(map(_either_form, part.split('*')))}(?:{ending})", re.I | re.S)
-
-
-def _either_form(text: str) -> str:
-    """macOS stores an accent apart from its letter."""
-    forms = {text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)}
-    return f"(?:{'|'.join(map(re.escape, sorted(forms)))})"

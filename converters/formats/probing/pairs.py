@@ -16,7 +16,8 @@ from converters.formats.base import (
 )
 from converters.formats.contents import ancestors, contents_of
 from converters.formats.probing.images import likeliest
-from converters.io.folder import Folder, Match, fold, join, length_of
+from converters.io.folder import Folder, fold, join, length_of
+from converters.io.patterns import Match
 from corpus.errors import Drop, InputError
 
 T = TypeVar("T")
