@@ -87,7 +87,7 @@ class TextFormat(Format):
 
 def propose_level(proposal: Proposal, texts: Iterable[str]) -> None:
     """Set `level` by the texts' spaces, which lines often hold and words seldom do."""
-    texts = [text.strip() for text in texts if text.strip("#* ") and _is_kept(text)]
+    texts = [text for text in map(_as_written, texts) if text.strip("#* ")]
     spaced = sum(" " in text for text in texts) / max(len(texts), 1)
     if spaced >= 0.25:
         proposal.options["level"] = "line"
@@ -97,8 +97,9 @@ def propose_level(proposal: Proposal, texts: Iterable[str]) -> None:
         proposal.unknown["level"] = "`word` or `line`: what each transcript covers"
 
 
-def _is_kept(text: str) -> bool:
+def _as_written(text: str) -> str:
+    """The text as a row would hold it, or nothing if it would be dropped."""
     try:
-        return bool(free_text(text))
+        return free_text(text)
     except Drop:
-        return False
+        return ""

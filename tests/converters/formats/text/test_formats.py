@@ -97,7 +97,16 @@ def test_other_rows_of_numbers_are_not_taken_for_icdar(line, tmp_path):
 
 @pytest.mark.parametrize(
     ("texts", "level"),
-    [(["EXIT", "###"], "word"), (["NO EXIT", "3"], "line"), (["出口"], None), (["###"], None)],
+    [
+        (["EXIT", "###"], "word"),
+        (["EXIT\u00a0", "3"], "word"),
+        (["NO EXIT", "3"], "line"),
+        (["NO\u00a0EXIT", "3"], "line"),
+        (["NO\tEXIT", "3"], "line"),
+        (["出口"], None),
+        (["###"], None),
+        (["###\u00a0"], None),
+    ],
 )
 def test_the_level_is_proposed_only_when_spaces_tell(texts, level, tmp_path):
     icdar(tmp_path, "".join(f"{ROW},{text}\n" for text in texts))
