@@ -22,7 +22,7 @@ from corpus.store.manifest import Settings
 from corpus.tasks.base import Task
 from corpus.tasks.run import TaskRun
 
-BATCH_ITEMS, BATCH_BYTES = 1024, 64 << 20
+BATCH_ITEMS, BATCH_BYTES = 1024, 256 << 20
 """The limits of a batch of items. A short loop over many runs faster than a long one over each."""
 _ANNOTATION_BYTES = 2048
 _OUTLINES = (Deferred, Polygons)
