@@ -113,7 +113,9 @@ def batches(
         if not isinstance(item, Drop):
             batch.append(item)
             room -= _weight(embed, decodes, item)
-        if batch and (room <= 0 or len(batch) == most or isinstance(item, Drop)):
+            if room > 0 and len(batch) < most:
+                continue
+        if batch:
             yield batch
             batch, room = [], BATCH_BYTES
         if isinstance(item, Drop):

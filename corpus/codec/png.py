@@ -21,15 +21,12 @@ _UP_FILTER = 2
 _LEAD = 8
 
 
-def _chunk(kind: bytes, *body: bytes) -> tuple[bytes, ...]:
-    """A chunk in pieces, so that a large body is copied only once, into the file."""
-    checksum = isal_zlib.crc32(kind)
-    for piece in body:
-        checksum = isal_zlib.crc32(piece, checksum)
-    return sum(map(len, body)).to_bytes(4), kind, *body, checksum.to_bytes(4)
+def _chunk(kind: bytes, body: bytes) -> bytes:
+    return len(body).to_bytes(4) + kind + body + isal_zlib.crc32(kind + body).to_bytes(4)
 
 
-_END = b"".join(_chunk(b"IEND"))
+_DATA, _END = b"IDAT", _chunk(b"IEND", b"")
+_DATA_CHECKSUM = isal_zlib.crc32(_DATA)
 
 
 def _file(rows: NDArray[np.uint8], width: int, bits: int, mode: int, extra: bytes = b"") -> bytes:
@@ -47,12 +44,17 @@ def _filtered(lines: NDArray[np.uint8], width: int, bits: int, mode: int, extra:
 
 
 def _assembled(size: Size, bits: int, mode: int, extra: bytes, *stream: bytes) -> bytes:
-    return b"".join((_start(size, bits, mode), extra, *_chunk(b"IDAT", *stream), _END))
+    """A PNG file. Its `stream` may come in pieces, so that a large one is copied only once."""
+    length, checksum = 0, _DATA_CHECKSUM
+    for piece in stream:
+        length, checksum = length + len(piece), isal_zlib.crc32(piece, checksum)
+    start = _start(size, bits, mode)
+    return b"".join((start, extra, length.to_bytes(4), _DATA, *stream, checksum.to_bytes(4), _END))
 
 
 @lru_cache(1024)
 def _start(size: Size, bits: int, mode: int) -> bytes:
-    return b"".join((PNG, *_chunk(b"IHDR", struct.pack(">IIBBBBB", *size, bits, mode, 0, 0, 0))))
+    return PNG + _chunk(b"IHDR", struct.pack(">IIBBBBB", *size, bits, mode, 0, 0, 0))
 
 
 def _deflate(lines: NDArray[np.uint8]) -> tuple[bytes, ...]:
@@ -93,28 +95,33 @@ def _filtered_bytes(
     its spans take no filter, which leaves them all zeros.
     """
     ends = (strides * heights).cumsum()
-    starts = ends - strides * heights
-    stride, bits = strides.repeat(counts), spans.bits()
-    offsets = (spans.columns >> 3) + (starts + 1).repeat(counts)
-    # A key is a place, and in its last byte something to add there.
-    on = (spans.tops * stride + offsets) << 8 | bits
-    off = ((spans.bottoms * stride + offsets) << 8 | -bits)[spans.bottoms < heights.repeat(counts)]
+    # A key is a place, and in its last byte something to add there. Narrow ones are quickest.
+    narrow = np.uint32 if ends[-1] + strides[-1] < 1 << 24 else np.uint64
+    starts, steps = (one.astype(narrow) << 8 for one in (ends - strides * heights, strides))
+    step, bits = steps.repeat(counts), spans.bits()
+    offsets = (spans.columns.astype(narrow) >> 3 << 8) + (starts + 256).repeat(counts)
+    on = spans.tops.astype(narrow) * step + offsets | bits
+    off = spans.bottoms.astype(narrow) * step + offsets | -bits
 
     drawn = np.flatnonzero(counts)
     firsts = (counts.cumsum() - counts)[drawn]
-    top = np.minimum.reduceat(spans.tops, firsts)
-    lines = np.minimum(np.maximum.reduceat(spans.bottoms, firsts) + 1, heights[drawn]) - top
-    rows = np.arange(lines.sum()) + (top + lines - lines.cumsum()).repeat(lines)
-    filters = (rows * strides[drawn].repeat(lines) + starts[drawn].repeat(lines)) << 8 | _UP_FILTER
+    top, bottom = (
+        np.minimum.reduceat(spans.tops, firsts),
+        np.maximum.reduceat(spans.bottoms, firsts),
+    )
+    if (bottom == heights[drawn]).any():
+        off = off.compress(spans.bottoms < heights.repeat(counts))
+    lines = np.minimum(bottom + 1, heights[drawn]) - top
+    rows = (np.arange(lines.sum()) + (top + lines - lines.cumsum()).repeat(lines)).astype(narrow)
+    filters = rows * steps[drawn].repeat(lines) + (starts[drawn] | _UP_FILTER).repeat(lines)
 
-    narrowest = np.min_scalar_type(ends[-1] << 8)  # It sorts quickest.
-    keys = np.concatenate((on, off, filters, starts << 8), dtype=narrowest, casting="unsafe")
+    keys = np.concatenate((on, off, filters, starts))
     keys.sort()
     places = keys >> 8
     lasts = np.flatnonzero(np.append(places[1:] != places[:-1], True))
-    sums = keys.cumsum(dtype=narrowest).take(lasts)
+    sums = keys.cumsum(dtype=narrow).take(lasts).astype(np.uint8)
     sums[1:] -= sums[:-1].copy()
-    return places.take(lasts).astype(np.int64), (sums & 255).astype(np.int64)
+    return places.take(lasts).astype(np.int64), sums.astype(np.int64)
 
 
 class Bilevel(NamedTuple):
@@ -164,7 +171,7 @@ def encode_layers(layers: Layers, width: int, height: int, colours: Sequence[Col
 
 
 def _palette(colours: Sequence[Colour]) -> bytes:
-    return b"".join(_chunk(b"PLTE", bytes(channel for colour in colours for channel in colour)))
+    return _chunk(b"PLTE", bytes(channel for colour in colours for channel in colour))
 
 
 def decode(content: bytes, mode: str = "RGB", size: Size | None = None) -> NDArray[np.uint8]:

@@ -7,9 +7,11 @@ Where it passes a column's middle, that column turns on or off. Only those steps
 import struct
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, pairwise
+from itertools import chain
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpus.masks.sections import Comb, Reals, Sections, teeth_before
 from corpus.masks.spans import Integers, Spans
@@ -64,8 +66,7 @@ def fill(figures: Sequence[Figure]) -> list[tuple[Spans, int]]:
     cuts = slots.searchsorted(np.arange(len(figures) + 1) << _BITS)
     slots &= _LOW
     areas = np.diff(np.append(0, (bottoms - tops).cumsum())[cuts]).tolist()
-    each = [Spans(slots[a:b], tops[a:b], bottoms[a:b]) for a, b in pairwise(cuts.tolist())]
-    return list(zip(each, areas, strict=True))
+    return list(zip(Spans(slots, tops, bottoms).cut(cuts.tolist()), areas, strict=True))
 
 
 class Outlines:
@@ -111,20 +112,38 @@ class Outlines:
             first, pitch = (one.repeat(self._figures[2]) for one in comb)
             passed = teeth_before(passed, first, pitch)
         counts = self._crossed(passed) if comb else self._crossings
-        edges = np.arange(len(counts)).repeat(counts)
-        after = np.maximum(passed[1:], passed[:-1]) - counts.cumsum()
-        teeth = np.arange(len(edges)) + after.take(edges)
-        columns = teeth * pitch.take(edges) + first.take(edges) if comb else teeth
-        ring_of = np.arange(len(self._corners)).repeat(self._corners).take(edges)
-        rows = _passed(_turns(self._x, self._y, edges, columns), self._heights.take(ring_of))
+        slopes = _Slopes(self._x, self._y)
+        # Each ring has a slot for each tooth that it spans, so keys mostly fit in 32 bits.
+        starts = self._ends - self._corners
+        low, high = (end.reduceat(passed, starts) for end in (np.minimum, np.maximum))
+        spanned, bits = high - low, int(self._heights.max()).bit_length()
+        shifts = spanned.cumsum() - high
+        narrow = np.int32 if int(spanned.sum()) + 1 << bits < 1 << 31 else np.int64
+        shift, height = (
+            one.astype(narrow).repeat(self._corners) for one in (shifts, self._heights)
+        )
+        after, found = np.maximum(passed[1:], passed[:-1]), []
+        for these, turns in (
+            (~slopes.steep, slopes.flat_turns),
+            (slopes.steep, slopes.steep_turns),
+        ):
+            own = counts * these
+            edges = np.arange(len(own)).repeat(own)
+            teeth = np.arange(len(edges), dtype=narrow)
+            teeth += (after - own.cumsum()).astype(narrow).take(edges)
+            columns = teeth * pitch.take(edges) + first.take(edges) if comb else teeth
+            rows = _passed(turns(edges, columns), height.take(edges))
+            found.append((teeth + shift.take(edges)) << bits | rows)
 
         # A ring crosses each column an even number of times, so sorted crossings pair up.
-        keys = (ring_of << _BITS | teeth) << _BITS | rows
+        keys = np.concatenate(found)
         keys.sort()
-        keys = keys.reshape(-1, 2).compress(keys[0::2] < keys[1::2], axis=0)
-        places = keys[:, 0] >> _BITS
-        keys &= _LOW
-        return self._owners.take(places >> _BITS), places & _LOW, keys[:, 0], keys[:, 1]
+        tops, bottoms = keys[0::2], keys[1::2]
+        filled = np.flatnonzero(tops < bottoms)
+        tops, bottoms = (one.take(filled).astype(np.int64) for one in (tops, bottoms))
+        slots, row = tops >> bits, (1 << bits) - 1
+        owners, shifts = (one.repeat(spanned).take(slots) for one in (self._owners, shifts))
+        return owners, slots - shifts, tops & row, bottoms & row
 
     def _crossed(self, passed: Integers) -> Integers:
         """How many columns each edge crosses."""
@@ -153,31 +172,41 @@ class Outlines:
         return found
 
 
-def _passed(fine: Reals, extents: Integers) -> Integers:
+def _passed(fine: Reals, extents: NDArray[Any]) -> NDArray[Any]:
     """How many of an image's columns or rows have their middle before a place on the fine grid."""
-    found: Integers = np.minimum(np.maximum(fine.astype(np.int64) + 2, 0) // 5, extents)
-    return found
+    found = fine.astype(extents.dtype)
+    found += 2
+    found //= 5
+    return np.minimum(np.maximum(found, 0, out=found), extents, out=found)
 
 
-def _turns(x: Reals, y: Reals, edges: Integers, columns: Integers) -> Reals:
-    """The fine row at which each edge turns its column. Edge n leads from corner n to the next."""
-    dx, dy = x[1:] - x[:-1], y[1:] - y[:-1]
-    steep = np.abs(dx) < np.abs(dy)
-    longer = np.where(steep, dy, dx)
-    first = np.arange(len(dx)) + (longer < 0)
-    slope = np.where(steep, dx, dy) / np.where(longer, longer, 1)
-    x, y, falls = x[first], y[first], slope < 0
+class _Slopes:
+    """The edges between corners, where edge n leads from corner n to the next.
 
-    # The order of these sums is COCO's, since their rounding decides ties.
-    beyond = columns * 5.0 + 3
-    ahead = beyond - (x + ~falls).take(edges)
-    fine: Reals = y.take(edges) + slope.take(edges) * ahead + 0.5
+    Its methods give the fine row at which each of some edges turns its column. The order of their
+    sums is COCO's, since their rounding decides ties.
+    """
 
-    # A steep edge steps along y, and turns a column at the step that takes it beyond the middle.
-    these = np.flatnonzero(steep.take(edges))
-    edges, beyond = edges.take(these), beyond.take(these)
-    x, slope = x.take(edges), slope.take(edges)
-    steps = np.rint((beyond - x - 0.5) / slope)
-    steps -= (x + slope * steps + 0.5 >= beyond) != falls.take(edges)
-    fine[these] = y.take(edges) + steps
-    return fine
+    def __init__(self, x: Reals, y: Reals) -> None:
+        dx, dy = x[1:] - x[:-1], y[1:] - y[:-1]
+        self.steep = np.abs(dx) < np.abs(dy)
+        longer = np.where(self.steep, dy, dx)
+        first = np.arange(len(dx)) + (longer < 0)
+        self._slope = np.where(self.steep, dx, dy) / np.where(longer, longer, 1)
+        self._x, self._y = x.take(first), y.take(first)
+
+    def flat_turns(self, edges: Integers, columns: Integers) -> Reals:
+        fine: Reals = columns * 5.0
+        fine -= (self._x + (self._slope >= 0) - 3).take(edges)
+        fine *= self._slope.take(edges)
+        fine += self._y.take(edges)
+        fine += 0.5
+        return fine
+
+    def steep_turns(self, edges: Integers, columns: Integers) -> Reals:
+        """A steep edge steps along y, and turns a column at the step beyond its middle."""
+        x, slope, beyond = self._x.take(edges), self._slope.take(edges), columns * 5.0 + 3
+        steps = np.rint((beyond - x - 0.5) / slope)
+        steps -= (x + slope * steps + 0.5 >= beyond) != (slope < 0)
+        fine: Reals = self._y.take(edges) + steps
+        return fine

@@ -1,7 +1,7 @@
 """A set of pixels as vertical spans, so that work grows with its outline and not its area."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -80,6 +80,12 @@ class Spans(NamedTuple):
         columns, tops, bottoms = map(np.concatenate, zip(*parts, strict=True))
         columns = columns << 32
         return cls.merged(columns + tops, columns + bottoms)
+
+    def cut(self, places: Sequence[int]) -> Iterator["Spans"]:
+        """The spans from each of these places to the next."""
+        runs = list(map(slice, places, places[1:]))
+        each = zip(*(map(column.__getitem__, runs) for column in self), strict=True)
+        return map(tuple.__new__, repeat(Spans), each)  # Calling the class takes as long again.
 
     @property
     def area(self) -> int:

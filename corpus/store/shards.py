@@ -24,7 +24,7 @@ EXPANDED_BYTES = 1 << 30
 """The limit for a row group with its images copied into each row. Arrow cannot read 2 GB."""
 SHARD_BYTES = 460 << 20
 """The size at which a shard ends, with the row group that passes it."""
-_TEXT_ROW_BYTES = 1024
+_BATCH_BYTES = 512 << 10
 
 _LABELS = ["source", "task", "variant", "split", "labels_from", "conversations.list.element.from"]
 _TEXTS = ["id", "meta", "conversations.list.element.value", "images.list.element.path"]
@@ -145,7 +145,7 @@ class ShardWriter:
         if self._file is None:
             self._file = _HashedFile(self._storage.scratch())
             # A page ends only between batches, and one that outgrows the cache is slow to assemble.
-            batch = 16 if table.nbytes > _TEXT_ROW_BYTES * len(table) else 1024
+            batch = min(max(_BATCH_BYTES * len(table) // table.nbytes, 16), 1024)
             options = _OPTIONS | {"write_batch_size": batch}
             self._writer = pq.ParquetWriter(self._file, SHARED_SCHEMA, **options)
             self._writer.add_key_value_metadata(SCHEMA.metadata)
