@@ -92,9 +92,7 @@ def describe(
 
 def require_own_classes(root: Folder, name: str, declaration: Declaration) -> None:
     """Raise InputError if the `snvc.yaml` of a source under `root` renames or drops no label."""
-    if not root.exists(path := join(name, FILE_NAME)):
-        return
-    keys = amendment_in(root.read(path))
+    keys = amendment_in(root.read(join(name, FILE_NAME)))
     own = _options(declaration) if keys is None else [keys]
     if any(options.get("rename") or options.get("drop") for options in own):
         found = accounts.declared_readings(Inventory(root.data, name), declaration)

@@ -145,7 +145,7 @@ class ShardWriter:
         if self._file is None:
             self._file = _HashedFile(self._storage.scratch())
             # A page ends only between batches, and one that outgrows the cache is slow to assemble.
-            batch = min(max(_BATCH_BYTES * len(table) // table.nbytes, 16), 1024)
+            batch = min(max(_BATCH_BYTES * len(table) // table.get_total_buffer_size(), 16), 1024)
             options = _OPTIONS | {"write_batch_size": batch}
             self._writer = pq.ParquetWriter(self._file, SHARED_SCHEMA, **options)
             self._writer.add_key_value_metadata(SCHEMA.metadata)

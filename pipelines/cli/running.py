@@ -10,7 +10,9 @@ from converters import engines
 from corpus.errors import UsageError
 from pipelines.cli.options import available_cores
 from pipelines.execution.runners import BeamRunner, DaskRunner, LocalCluster, Runner, hush_beam
-from pipelines.execution.tuning import tune
+from pipelines.execution.tuning import preload, tune
+
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 @contextmanager
@@ -66,13 +68,14 @@ def _runner(
     elif beam:
         raise UsageError("Arguments after -- go to Beam, and need its --runner among them.")
     else:
-        # The command only indexes and commits: it needs neither NumPy's threads, nor a search for
-        # cycles among all that it imports, now or as it ends.
+        # The command only indexes and commits. It needs no threads in NumPy, and makes few cycles.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         tune()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)
         with ExitStack() as exits:
             cluster = LocalCluster(workers or default_workers(specs, data), exits)
             if "://" not in out and not os.path.exists(f"{out}/manifest.json"):
                 cluster.warm()
+            preload("pipelines.build")
             yield cluster

@@ -20,6 +20,7 @@ from typing import Any
 from corpus.errors import SnvcError
 from pipelines.execution import children, tls
 from pipelines.execution.runners import DaskRunner, hush_beam, in_thread
+from pipelines.execution.tuning import preload
 
 _HOST = "127.0.0.1"
 _MAX_REPLACEMENTS = 1000
@@ -30,7 +31,17 @@ _PRELOADED = (
     "dask.bag",
 )
 _UNUSED = frozenset(
-    {"IPython", "apache_beam.io.gcp", "boto3", "bson", "google.cloud", "pandas", "pymongo"}
+    (
+        "IPython",
+        "apache_beam.io.gcp",
+        "boto3",
+        "bson",
+        "dill",
+        "google.cloud",
+        "jinja2",
+        "pandas",
+        "pymongo",
+    )
 )
 _CONFIG = {
     "distributed.scheduler.allowed-failures": 20,
@@ -75,8 +86,7 @@ def _preload() -> None:
     """Import what workers need, without the optional libraries that take Beam a third longer."""
     sys.meta_path.insert(0, hider := _Hider())
     logging.disable(logging.WARNING)  # Beam says that it misses them.
-    for module in _PRELOADED:
-        import_module(module)
+    preload(*_PRELOADED)
     import_module("pyarrow").array([])  # Arrow looks for pandas only once.
     logging.disable(logging.NOTSET)
     sys.meta_path.remove(hider)

@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from functools import cache
+from importlib import import_module
 
 _GC_THRESHOLDS = 50_000, 20, 100
 """Items hold few cycles, so frequent searches for them are wasted."""
@@ -23,3 +24,18 @@ def tune() -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         for option, value in _MALLOC.items():
             mallopt(option, value)
+
+
+def preload(*modules: str) -> None:
+    """Import large modules, in less time than `import` takes.
+
+    CPython maps a block of memory whenever its stack outgrows the last, and unmaps it on the way
+    back. Deep imports do that thousands of times, unless a large frame has made room for them.
+    """
+
+    def load() -> None:
+        for module in modules:
+            import_module(module)
+
+    load.__code__ = load.__code__.replace(co_stacksize=1 << 16)
+    load()

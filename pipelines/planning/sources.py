@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from converters import engines, origins, sources
-from converters.autodetect.describe import Description, require_own_classes
 from converters.declaration import FILE_NAME, Declaration
 from converters.io.folder import join
 from converters.job import Job
@@ -18,6 +18,9 @@ from corpus.store.manifest import Slice
 from corpus.store.storage import Storage
 from pipelines.options import BuildOptions
 from pipelines.planning import benchmark_folders
+
+if TYPE_CHECKING:
+    from converters.autodetect.describe import Description
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,11 @@ def from_catalogue(names: Sequence[str], data: str | None, options: BuildOptions
                     SourcePlan(survey.declaration, root.data, name, Selection(skips=(skip,)))
                 )
             elif not survey.absent():
-                require_own_classes(root, name, survey.declaration)
+                if root.exists(join(name, FILE_NAME)):
+                    # Detection takes long to import, and most sources have no file of their own.
+                    from converters.autodetect.describe import require_own_classes
+
+                    require_own_classes(root, name, survey.declaration)
                 selection = _select(survey, options.splits or ("train",), options, bool(names))
                 chosen.append(
                     SourcePlan(
@@ -122,7 +129,7 @@ def from_catalogue(names: Sequence[str], data: str | None, options: BuildOptions
     return Choice(tuple(chosen), failures, tuple(absent))
 
 
-def from_description(described: Description, options: BuildOptions) -> Choice:
+def from_description(described: "Description", options: BuildOptions) -> Choice:
     """The user's own dataset, whose folder is its data root."""
     data = described.data
     declaration, note = _with_benchmarks_as_tests(described.declaration, data, options)
