@@ -113,9 +113,7 @@ def batches(
         if not isinstance(item, Drop):
             batch.append(item)
             room -= _weight(embed, decodes, item)
-            if room > 0 and len(batch) < most:
-                continue
-        if batch:
+        if batch and (room <= 0 or len(batch) == most or isinstance(item, Drop)):
             yield batch
             batch, room = [], BATCH_BYTES
         if isinstance(item, Drop):

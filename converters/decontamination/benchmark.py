@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -88,7 +87,7 @@ class Benchmark(BaseModel):
     def listed_ids(self) -> Ids:
         """The ids of the built-in lists."""
         return {
-            origin: origins.listed(origin, chain(*map(split_lists.entries, names)))
+            origin: origins.listed(origin, (one for n in names for one in split_lists.entries(n)))
             for origin, names in self.built_in.items()
         }
 

@@ -120,11 +120,6 @@ class Folder:
         """The path from the data root, as shards and messages give it."""
         return path[1:] if path[:1] == "/" else self._prefix + path
 
-    def links(self, paths: Iterable[str]) -> list[str]:
-        """The `link` of each path, in half the time."""
-        prefix = self._prefix
-        return [path[1:] if path[:1] == "/" else prefix + path for path in paths]
-
     def listing(self, directory: str = "") -> Listing:
         """A directory's files and folders, without hidden ones. An absent directory is empty."""
         listing = self._listings.get(directory)
@@ -268,7 +263,7 @@ class Folder:
 
         Their heads have up to `head` bytes. One that cannot be read has no ends.
         """
-        links = [] if self._watch else self.links(paths)
+        links = [] if self._watch else list(map(self.link, paths))
         return zip(paths, links, self._fetcher.quick_ends(links, head), strict=False)
 
     def hold(self, lengths: Mapping[str, int]) -> None:
@@ -285,8 +280,7 @@ class Folder:
 
         Slow storage then has them fetched ahead. What fails is tried again when it is read.
         """
-        stamps = dict(files)
-        self._fetcher.expect(dict(zip(self.links(stamps), stamps.values(), strict=True)))
+        self._fetcher.expect({self.link(path): stamp for path, stamp in files})
 
     def rereadable(self, stamps: Iterable[Iterable[str | None]]) -> int | None:
         """How many groups of files can be read in turn, and then again without a request.

@@ -7,6 +7,8 @@ from itertools import chain, groupby, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
+import msgspec
+
 from converters.io.folder import IMAGE_SUFFIXES, Folder, fold, is_image
 from converters.io.parsing import read_lines
 from converters.io.sorting import in_sorted_order
@@ -17,21 +19,18 @@ from corpus.errors import Absent, Drop, InputError, Missing, Unreadable
 from corpus.items.base import Item
 
 
-class _File(NamedTuple):
+class _File(msgspec.Struct, gc=False):
     """An image or a label, with what its pattern's wildcards stood for."""
 
-    name: str
-    """Its key in folded form."""
-    is_image: bool
     path: str
     key: str
     captures: tuple[str, ...]
 
 
+_Group = tuple[str, list[_File], list[_File]]
+"""A key in folded form, its images and its labels."""
 _Found = tuple[str, bool, str, str, tuple[str, ...]]
-"""The fields of a _File, which are quicker to make and to sort."""
-_Group = tuple[str, list[_Found]]
-"""A key in folded form, with its labels and then its images."""
+"""A key in folded form, whether the file is an image, and the fields of a _File."""
 
 
 class Pair(NamedTuple):
@@ -91,28 +90,25 @@ class Paired(Format):
         index.share(self.prepare(folder))
         groups = self._by_key(folder, {*self.not_labels(folder), *self.id_lists(folder)})
         if self.ids or self.id_lists(folder):
-            known = dict(groups)
-            groups = ((name, known.get(name, [])) for name in self._listed(folder, set(known)))
-        skip, has_extras = self.skip, type(self).extra_files is not Paired.extra_files
-
-        def add(key: str, image: str, label: str, captures: Sequence[str]) -> None:
-            files = [image, label]
-            if has_extras:
-                files += self.extra_files(Pair(key, image, label, [*captures]), folder)
-            index.add(key, captures, files)
-
-        for name, found in groups:
+            known = {group[0]: group for group in groups}
+            groups = (known.get(name, (name, [], [])) for name in self._listed(folder, set(known)))
+        for name, image, label in _told_apart(groups):
             if index.full:
                 return
-            if len(found) == 2 and found[0][1] < found[1][1] and not skip:  # Most keys.
-                (_, _, label, _, captures), (_, _, image, key, _) = found
-                add(key, image, label, captures)
-                continue
-            for key, images, labels in _told_apart(name, [*map(_File._make, found)]):
-                if lost := _why_no_pair(folder, skip, key, images, labels):
-                    index.add(key, lost=lost)
-                else:
-                    add(key, images[0].path, labels[0].path, labels[0].captures)
+            key = (image or label)[0].key if image or label else name
+            if self.skip and self.skip.search(key):
+                index.add(key, lost=Drop("skipped_by_name"))
+            elif not image:
+                index.add(key, lost=Missing("image_missing", f"for {_names(folder, label, key)}"))
+            elif not label:
+                index.add(key, lost=Absent("label_file_absent", _names(folder, image, key)))
+            elif len(image) + len(label) > 2:
+                rivals = _names(folder, image + label, key)
+                index.add(key, lost=Unreadable("ambiguous_pair", rivals))
+            else:
+                pair = Pair(key, image[0].path, label[0].path, list(label[0].captures))
+                files = (pair.image, pair.label, *self.extra_files(pair, folder))
+                index.add(key, pair.captures, files)
 
     def read(self, entry: IndexEntry, folder: Folder) -> Iterable[Item | Drop]:
         image, label = entry.files[:2]
@@ -126,11 +122,14 @@ class Paired(Format):
         if any(map(_may_fit_images, self.labels)):
             found = _without_masks(found)
         for name, same in groupby(in_sorted_order(found), itemgetter(0)):
-            group = [*same]
-            if group[0][2] in not_labels:
-                group = [one for one in group if one[1]]
-            if group:
-                yield name, group
+            kinds: tuple[list[_File], list[_File]] = [], []
+            for _, is_photo, path, key, captures in same:
+                kinds[is_photo].append(_File(path, key, captures))
+            label, image = kinds
+            if label and label[0].path in not_labels:
+                label = []
+            if image or label:
+                yield name, image, label
 
     def _listed(self, folder: Folder, known: set[str]) -> list[str]:
         paths = self.id_lists(folder)
@@ -144,29 +143,15 @@ class Paired(Format):
         return sorted(listed)
 
 
-def _told_apart(name: str, files: list[_File]) -> Iterator[tuple[str, list[_File], list[_File]]]:
-    """A group's key, images and labels. Case counts only if it alone tells two images apart."""
-    image, label = ([one for one in files if one.is_image == kind] for kind in (True, False))
-    keys = sorted({match.key for match in image})
-    if len(keys) > 1 and all(match.key in keys for match in label):
-        for key in keys:
-            yield key, [m for m in image if m.key == key], [m for m in label if m.key == key]
-    else:
-        yield (image or label)[0].key if files else name, image, label
-
-
-def _why_no_pair(
-    folder: Folder, skip: re.Pattern[str] | None, key: str, images: list[_File], labels: list[_File]
-) -> Drop | None:
-    if skip and skip.search(key):
-        return Drop("skipped_by_name")
-    if not images:
-        return Missing("image_missing", f"for {_names(folder, labels, key)}")
-    if not labels:
-        return Absent("label_file_absent", _names(folder, images, key))
-    if len(images) + len(labels) > 2:
-        return Unreadable("ambiguous_pair", _names(folder, images + labels, key))
-    return None
+def _told_apart(groups: Iterable[_Group]) -> Iterator[_Group]:
+    """The groups, in which case counts only if it alone tells two images apart."""
+    for name, image, label in groups:
+        keys = sorted({match.key for match in image}) if len(image) > 1 else ()
+        if len(keys) > 1 and all(match.key in keys for match in label):
+            for key in keys:
+                yield key, [m for m in image if m.key == key], [m for m in label if m.key == key]
+        else:
+            yield name, image, label
 
 
 def _key_on(line: str, known: set[str]) -> str:
@@ -188,8 +173,8 @@ def _matches(
         paths, any_type = None, not suffixes and pattern.endswith("*")
         for paths, each in folder.match_columns(pattern, suffixes):
             captures = [one[-1:] for one in each] if by_name else each
-            keys = [*map("/".join, map(filter, repeat(None), captures))]
-            names = fold("\0".join(keys)).split("\0")
+            keys = ["/".join(filter(None, one)) for one in captures]
+            names = [*map(fold, keys)]
             if any_type:  # A mask of any image type, or with no extension.
                 names = [one.rpartition(".")[0] if is_image(one) else one for one in names]
             yield from zip(names, repeat(bool(suffixes)), paths, keys, captures)

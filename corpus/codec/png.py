@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from isal import isal_zlib
@@ -96,7 +96,7 @@ def _filtered_bytes(
     """
     ends = (strides * heights).cumsum()
     # A key is a place, and in its last byte something to add there. Narrow ones are quickest.
-    narrow = np.uint32 if ends[-1] + strides[-1] < 1 << 24 else np.uint64
+    narrow: Any = np.uint32 if ends[-1] < 1 << 24 else np.uint64
     starts, steps = (one.astype(narrow) << 8 for one in (ends - strides * heights, strides))
     step, bits = steps.repeat(counts), spans.bits()
     offsets = (spans.columns.astype(narrow) >> 3 << 8) + (starts + 256).repeat(counts)

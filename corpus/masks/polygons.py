@@ -112,22 +112,20 @@ class Outlines:
             first, pitch = (one.repeat(self._figures[2]) for one in comb)
             passed = teeth_before(passed, first, pitch)
         counts = self._crossed(passed) if comb else self._crossings
-        slopes = _Slopes(self._x, self._y)
         # Each ring has a slot for each tooth that it spans, so keys mostly fit in 32 bits.
         starts = self._ends - self._corners
         low, high = (end.reduceat(passed, starts) for end in (np.minimum, np.maximum))
         spanned, bits = high - low, int(self._heights.max()).bit_length()
+        narrow: Any = np.int32 if int(spanned.sum()).bit_length() + bits < 32 else np.int64
         shifts = spanned.cumsum() - high
-        narrow = np.int32 if int(spanned.sum()) + 1 << bits < 1 << 31 else np.int64
-        shift, height = (
-            one.astype(narrow).repeat(self._corners) for one in (shifts, self._heights)
-        )
-        after, found = np.maximum(passed[1:], passed[:-1]), []
-        for these, turns in (
-            (~slopes.steep, slopes.flat_turns),
-            (slopes.steep, slopes.steep_turns),
+        shift = shifts.astype(narrow).repeat(self._corners)
+        height = self._heights.astype(narrow).repeat(self._corners)
+
+        slopes, after, found = _Slopes(self._x, self._y), np.maximum(passed[1:], passed[:-1]), []
+        for own, turns in (
+            (counts * ~slopes.steep, slopes.flat_turns),
+            (counts * slopes.steep, slopes.steep_turns),
         ):
-            own = counts * these
             edges = np.arange(len(own)).repeat(own)
             teeth = np.arange(len(edges), dtype=narrow)
             teeth += (after - own.cumsum()).astype(narrow).take(edges)
@@ -177,7 +175,8 @@ def _passed(fine: Reals, extents: NDArray[Any]) -> NDArray[Any]:
     found = fine.astype(extents.dtype)
     found += 2
     found //= 5
-    return np.minimum(np.maximum(found, 0, out=found), extents, out=found)
+    np.minimum(np.maximum(found, 0, out=found), extents, out=found)
+    return found
 
 
 class _Slopes:

@@ -51,7 +51,7 @@ SHARED_SCHEMA = SCHEMA.set(
 _BATCH_ROWS, _BATCH_BYTES = 256, 32 << 20
 _MOST_BYTES = 2**31 - 1
 
-_encode_lines = msgspec.json.Encoder(enc_hook=lambda value: value.tolist()).encode_lines
+_encode_metas = msgspec.json.Encoder(enc_hook=lambda value: value.tolist()).encode_lines
 _decode_meta = msgspec.json.Decoder(dict[str, Any]).decode
 
 
@@ -66,6 +66,7 @@ def to_table(samples: Samples, source: str, task: str, split: str, embed_images:
     contents = [one.content() if embed_images or not one.fingerprint else None for one in images]
     paths = _texts([image.path or "" for image in images], times)
     inputs = _shared(contents, times), _without_empty(paths)
+    metas, alike = _runs(samples.metas)
     targets = list(chain.from_iterable(filter(None, samples.targets)))
     outputs = _blobs(targets, pa.binary()), pa.nulls(len(targets), pa.string())
     turns = [""] * 2 * count
@@ -81,7 +82,7 @@ def to_table(samples: Samples, source: str, task: str, split: str, embed_images:
         _lists(_lengths(samples.targets) if targets else np.zeros(count, int), _IMAGE, *outputs),
         _lists(np.full(count, 2), _TURN, speakers, _texts(turns)),
         _names(samples.labels_from),
-        _json_texts(samples.metas),
+        _texts(_encode_metas(metas).decode().split("\n")[:-1], alike),
     ]
     return pa.Table.from_arrays(columns, schema=SHARED_SCHEMA)
 
@@ -181,14 +182,6 @@ def _texts(values: list[str], times: NDArray[np.intp] | None = None) -> pa.Array
     joined = "".join(values if times is None else map(mul, values, times.tolist()))
     lengths = _lengths(values if joined.isascii() else list(map(str.encode, values)))
     return _array(pa.string(), lengths if times is None else lengths.repeat(times), joined.encode())
-
-
-def _json_texts(values: list[Any]) -> pa.Array:
-    """An array of these values' JSON."""
-    distinct, times = _runs(values)
-    lines = _encode_lines(distinct).split(b"\n")[:-1]
-    content = b"".join(lines if len(lines) == len(values) else map(mul, lines, times.tolist()))
-    return _array(pa.string(), _lengths(lines).repeat(times), content)
 
 
 def _names(values: list[str]) -> pa.Array:

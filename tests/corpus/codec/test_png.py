@@ -97,6 +97,15 @@ def test_drawings_together_are_the_unions_that_each_gives_alone(most):
         assert [content] == png.encode_drawings([([Spans.of_pixels(truth)], *truth.shape[::-1])])
 
 
+@pytest.mark.parametrize("count", [255, 256, 300])
+def test_drawings_whose_lines_are_too_long_together_for_narrow_keys(count):
+    truth = np.zeros((512, 1016), bool)  # Its lines take 64 KiB.
+    truth[500:, 1000:] = truth[3, 5] = True
+    files = png.encode_drawings([([Spans.of_pixels(truth)], 1016, 512)] * count)
+    assert files == files[:1] * count
+    assert_reads_as(files[-1], np.dstack([truth * 255] * 3))
+
+
 def test_a_box_is_drawn_wherever_it_lies():
     rng, drawings, truths = np.random.default_rng(0), [], []
     for _ in range(300):

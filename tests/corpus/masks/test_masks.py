@@ -168,6 +168,16 @@ def test_polygons_filled_together_equal_pycocotools():
         broken.spans()
 
 
+@pytest.mark.parametrize("width", [4095, 4096, 8000])
+def test_polygons_equal_pycocotools_whether_or_not_their_keys_fit_32_bits(width):
+    height = (1 << 19) - 1  # That leaves 12 bits for the columns.
+    ring = [0, height - 9.3, width - 7.5, height - 30.6, width, height, 0, height]
+    runs = coco_mask.frPyObjects([ring], height, width)[0]["counts"]
+    mask = Polygons([ring], width, height)
+    assert mask.area() > width
+    assert mask.same_as(Rle(runs, width, height))
+
+
 def test_rings_too_long_to_fill_together_are_filled_apart():
     width, height = 3000, 200
     zigzag = [value for n in range(100) for value in (n % 2 * width, n)]
