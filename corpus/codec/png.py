@@ -21,12 +21,15 @@ _UP_FILTER = 2
 _LEAD = 8
 
 
-def _chunk(kind: bytes, body: bytes) -> bytes:
-    return len(body).to_bytes(4) + kind + body + isal_zlib.crc32(kind + body).to_bytes(4)
+def _chunk(kind: bytes, *body: bytes) -> tuple[bytes, ...]:
+    """A chunk in pieces, so that a large body is copied only once, into the file."""
+    length, checksum = 0, isal_zlib.crc32(kind)
+    for piece in body:
+        length, checksum = length + len(piece), isal_zlib.crc32(piece, checksum)
+    return length.to_bytes(4), kind, *body, checksum.to_bytes(4)
 
 
-_DATA, _END = b"IDAT", _chunk(b"IEND", b"")
-_DATA_CHECKSUM = isal_zlib.crc32(_DATA)
+_END = b"".join(_chunk(b"IEND"))
 
 
 def _file(rows: NDArray[np.uint8], width: int, bits: int, mode: int, extra: bytes = b"") -> bytes:
@@ -44,17 +47,12 @@ def _filtered(lines: NDArray[np.uint8], width: int, bits: int, mode: int, extra:
 
 
 def _assembled(size: Size, bits: int, mode: int, extra: bytes, *stream: bytes) -> bytes:
-    """A PNG file. Its `stream` may come in pieces, so that a large one is copied only once."""
-    length, checksum = 0, _DATA_CHECKSUM
-    for piece in stream:
-        length, checksum = length + len(piece), isal_zlib.crc32(piece, checksum)
-    start = _start(size, bits, mode)
-    return b"".join((start, extra, length.to_bytes(4), _DATA, *stream, checksum.to_bytes(4), _END))
+    return b"".join((_start(size, bits, mode), extra, *_chunk(b"IDAT", *stream), _END))
 
 
 @lru_cache(1024)
 def _start(size: Size, bits: int, mode: int) -> bytes:
-    return PNG + _chunk(b"IHDR", struct.pack(">IIBBBBB", *size, bits, mode, 0, 0, 0))
+    return b"".join((PNG, *_chunk(b"IHDR", struct.pack(">IIBBBBB", *size, bits, mode, 0, 0, 0))))
 
 
 def _deflate(lines: NDArray[np.uint8]) -> tuple[bytes, ...]:
@@ -99,19 +97,16 @@ def _filtered_bytes(
     narrow: Any = np.uint32 if ends[-1] < 1 << 24 else np.uint64
     starts, steps = (one.astype(narrow) << 8 for one in (ends - strides * heights, strides))
     step, bits = steps.repeat(counts), spans.bits()
-    offsets = (spans.columns.astype(narrow) >> 3 << 8) + (starts + 256).repeat(counts)
+    # A line's pixels follow the byte that names its filter.
+    offsets = ((spans.columns.astype(narrow) >> 3) + 1 << 8) + starts.repeat(counts)
     on = spans.tops.astype(narrow) * step + offsets | bits
     off = spans.bottoms.astype(narrow) * step + offsets | -bits
+    off = off.compress(spans.bottoms < heights.repeat(counts))
 
     drawn = np.flatnonzero(counts)
     firsts = (counts.cumsum() - counts)[drawn]
-    top, bottom = (
-        np.minimum.reduceat(spans.tops, firsts),
-        np.maximum.reduceat(spans.bottoms, firsts),
-    )
-    if (bottom == heights[drawn]).any():
-        off = off.compress(spans.bottoms < heights.repeat(counts))
-    lines = np.minimum(bottom + 1, heights[drawn]) - top
+    top = np.minimum.reduceat(spans.tops, firsts)
+    lines = np.minimum(np.maximum.reduceat(spans.bottoms, firsts) + 1, heights[drawn]) - top
     rows = (np.arange(lines.sum()) + (top + lines - lines.cumsum()).repeat(lines)).astype(narrow)
     filters = rows * steps[drawn].repeat(lines) + (starts[drawn] | _UP_FILTER).repeat(lines)
 
@@ -171,7 +166,7 @@ def encode_layers(layers: Layers, width: int, height: int, colours: Sequence[Col
 
 
 def _palette(colours: Sequence[Colour]) -> bytes:
-    return _chunk(b"PLTE", bytes(channel for colour in colours for channel in colour))
+    return b"".join(_chunk(b"PLTE", bytes(channel for colour in colours for channel in colour)))
 
 
 def decode(content: bytes, mode: str = "RGB", size: Size | None = None) -> NDArray[np.uint8]:

@@ -112,7 +112,8 @@ class Outlines:
             first, pitch = (one.repeat(self._figures[2]) for one in comb)
             passed = teeth_before(passed, first, pitch)
         counts = self._crossed(passed) if comb else self._crossings
-        # Each ring has a slot for each tooth that it spans, so keys mostly fit in 32 bits.
+        # A crossing's key is a slot, then its row. The slots number the columns that each ring
+        # spans, ring after ring, so most keys fit in 32 bits, which sort quicker.
         starts = self._ends - self._corners
         low, high = (end.reduceat(passed, starts) for end in (np.minimum, np.maximum))
         spanned, bits = high - low, int(self._heights.max()).bit_length()
@@ -195,6 +196,7 @@ class _Slopes:
         self._x, self._y = x.take(first), y.take(first)
 
     def flat_turns(self, edges: Integers, columns: Integers) -> Reals:
+        """A flat edge steps along x, so its row follows from the distance to the column."""
         fine: Reals = columns * 5.0
         fine -= (self._x + (self._slope >= 0) - 3).take(edges)
         fine *= self._slope.take(edges)

@@ -25,6 +25,7 @@ EXPANDED_BYTES = 1 << 30
 SHARD_BYTES = 460 << 20
 """The size at which a shard ends, with the row group that passes it."""
 _BATCH_BYTES = 512 << 10
+"""About how much of a row group Parquet's writer takes at a time."""
 
 _LABELS = ["source", "task", "variant", "split", "labels_from", "conversations.list.element.from"]
 _TEXTS = ["id", "meta", "conversations.list.element.value", "images.list.element.path"]

@@ -1,4 +1,4 @@
-"""Settings for a process that converts, whichever runner started it."""
+"""Tuning of the interpreter and its memory, for the processes that run a build."""
 
 import ctypes
 import gc

@@ -52,8 +52,6 @@ class Reference(msgspec.Struct, gc=False):
 
     @property
     def targets(self) -> list[int | str]:
-        if type(self.ann_id) is int and self.ann_id != _NO_TARGET:  # Nearly all.
-            return [self.ann_id]
         ids = map(_key, self.ann_id) if isinstance(self.ann_id, list) else [_key(self.ann_id)]
         return [one for one in ids if one != _NO_TARGET]
 
@@ -187,7 +185,7 @@ def _key(id: Id | None) -> int | str:
 def _only(annotations: list[Raw]) -> Raw:
     if not annotations:
         raise Drop("target_missing")
-    if annotations.count(annotations[0]) < len(annotations):
+    if any(other != annotations[0] for other in annotations[1:]):
         raise Drop("ambiguous_target")
     return annotations[0]
 

@@ -18,13 +18,13 @@ class ReferringSeg(BinaryTask):
     variants = ("category", "expression")
 
     def annotations(self, item: ImageItem) -> int:
-        return len(item.regions) + [one.kind for one in item.expressions].count("referring")
+        return len(item.regions) + sum(found.kind == "referring" for found in item.expressions)
 
     def masks(self, item: ImageItem) -> Iterable[Mask | None]:
         return [region.mask for region in (*item.regions, *item.referred("referring"))]
 
     def samples(self, item: ImageItem, context: Context) -> Iterable[Sample]:
-        for name, targets in _class_masks(item, context) if item.regions else ():
+        for name, targets in _class_masks(item, context):
             yield _sample(context.draft("category", name), item, name, targets)
         for expression, text, targets in expression_masks(item, "referring", context):
             yield _sample(context.draft("expression", expression.key), item, text, targets)
